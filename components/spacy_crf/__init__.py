@@ -1,0 +1,1 @@
+"""Named entities for spaCy with a char-CNN + BiLSTM + CRF."""

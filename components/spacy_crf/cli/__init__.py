@@ -1,0 +1,26 @@
+"""The `spacy-crf` command. Each module parses, calls and prints."""
+
+import sys
+
+import typer
+
+from ..core.errors import InputError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+
+@app.callback()
+def _overview() -> None:
+    """Train, score and run CRF taggers for spaCy."""
+
+
+def run(command: typer.Typer) -> None:
+    """Run a typer program, reporting the user's faults as one message."""
+    try:
+        command()
+    except (InputError, OSError) as error:
+        sys.exit(f"Error: {error}")
+
+
+def main() -> None:
+    run(app)

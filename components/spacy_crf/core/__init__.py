@@ -1,0 +1,1 @@
+"""Tag schemes, decoding and text rules, with no spaCy, thinc or torch."""

@@ -1,0 +1,17 @@
+from pathlib import Path
+
+
+class InputError(ValueError):
+    """A fault in what the user gave us. Commands print it as one message, with no traceback."""
+
+    def __init__(self, cause: str, path: Path | str | None = None, line: int | None = None):
+        super().__init__(cause, path, line)
+        self.cause = cause
+        self.path = path
+        self.line = line
+
+    def __str__(self) -> str:
+        if self.path is None:
+            return self.cause
+        place = self.path if self.line is None else f"{self.path}, line {self.line}"
+        return f"{place}: {self.cause}"

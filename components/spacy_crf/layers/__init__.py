@@ -1,0 +1,1 @@
+"""Thinc layers from Docs to scores. They never write annotations."""

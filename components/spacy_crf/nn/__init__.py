@@ -1,0 +1,1 @@
+"""Torch modules and CRF maths, with no spaCy or thinc."""

@@ -1,0 +1,1 @@
+"""What `spacy train` calls: corpus, batches, augmentation, schedule and calibration."""
