@@ -1,0 +1,100 @@
+"""Puts spans of characters on a Doc's tokens."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
+from enum import StrEnum
+from itertools import pairwise
+from typing import NamedTuple
+
+from spacy.tokens import Doc, Span
+from spacy.util import filter_spans
+
+
+class BadSpans(StrEnum):
+    """What to do with spans that overlap or miss token boundaries."""
+
+    stop = "stop"
+    unknown = "unknown"  # their tokens count as not annotated
+    widen = "widen"  # to whole tokens; of those that overlap, the longest is kept
+
+
+class CharSpan(NamedTuple):
+    start: int
+    end: int
+    label: str  # empty where the tokens are unknown
+
+
+def cut_tokens(doc: Doc, offsets: set[int]) -> Doc:
+    """A Doc of the same text with a token boundary at each of `offsets`."""
+    inner = sorted(offsets - {edge for t in doc for edge in (t.idx, t.idx + len(t))})
+    if not inner:
+        return doc
+    words: list[str] = []
+    spaces: list[bool] = []
+    for token in doc:
+        cuts = inner[bisect_right(inner, token.idx) : bisect_left(inner, token.idx + len(token))]
+        edges = [0, *(cut - token.idx for cut in cuts), len(token)]
+        text = token.text
+        words += [text[start:end] for start, end in pairwise(edges)]
+        spaces += [False] * len(cuts) + [bool(token.whitespace_)]
+    return Doc(doc.vocab, words, spaces)
+
+
+def set_entities(doc: Doc, spans: Sequence[CharSpan], mode: BadSpans, partial: bool) -> list[str]:
+    """Annotate `doc`, and describe each span that could not be taken as it stands."""
+    starts = [token.idx for token in doc]
+    faults: list[str] = []
+    entities: list[Span] = []
+    doubtful: list[Span] = []
+    for start, end, label in sorted(set(spans)):
+        span = Span(doc, bisect_right(starts, start) - 1, bisect_left(starts, end), label)
+        if not label:
+            doubtful.append(span)
+            continue
+        entities.append(span)
+        if (span.start_char, span.end_char) != (start, end):
+            text = span.text[start - span.start_char : end - span.start_char]
+            faults.append(
+                f"{label} {text[:60]!r} ({start}-{end}) misses the token boundaries "
+                f"of {span.text[:60]!r}"
+            )
+            doubtful += [span] if mode == BadSpans.unknown else []
+    for first, second in _overlaps(entities):
+        faults.append(f"{_describe(first)} overlaps {_describe(second)}")
+        doubtful += [first, second] if mode == BadSpans.unknown else []
+
+    unknown = {i for span in doubtful for i in range(span.start, span.end)}
+    if mode == BadSpans.unknown:
+        dropped = set(doubtful)
+        entities = [span for span in entities if span not in dropped]
+    kept = filter_spans(entities)
+    # What sticks out of a longer span is part of some entity, so it is not `O`.
+    unknown.update(i for span in entities for i in range(span.start, span.end))
+    unknown.difference_update(i for span in kept for i in range(span.start, span.end))
+    missing = [doc[i : i + 1] for i in unknown]
+    doc.set_ents(kept, missing=missing, default="missing" if partial else "outside")
+    return faults
+
+
+def set_sentences(doc: Doc, offsets: Iterable[int]) -> None:
+    """Start a sentence at the first token from each offset on, but never inside an entity."""
+    starts = [token.idx for token in doc]
+    first_tokens = {0, *(bisect_left(starts, offset) for offset in offsets)}
+    flags = doc.to_array("SENT_START").astype("int64")
+    for token in doc:
+        flags[token.i] = 1 if token.i in first_tokens and token.ent_iob_ != "I" else -1
+    doc.from_array(["SENT_START"], flags.astype("uint64"))
+
+
+def _overlaps(spans: Sequence[Span]) -> Iterable[tuple[Span, Span]]:
+    """Given spans in order of their starts, pairs that between them name all that overlap."""
+    furthest = None
+    for span in spans:
+        if furthest is not None and span.start < furthest.end:
+            yield furthest, span
+        if furthest is None or span.end > furthest.end:
+            furthest = span
+
+
+def _describe(span: Span) -> str:
+    return f"{span.label_} {span[:20].text[:60]!r} ({span.start_char}-{span.end_char})"
