@@ -5,8 +5,21 @@ import sys
 import typer
 
 from ..core.errors import InputError
+from . import compare, evaluate, inspect, score
+from .convert import convert
+from .split import split
+from .tag import tag
+from .vectors import vectors
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command()(convert)
+app.command()(split)
+app.command()(vectors)
+app.command()(tag)
+app.command()(evaluate.evaluate)
+app.command()(score.score)
+app.command()(compare.compare)
+app.command()(inspect.inspect)
 
 
 @app.callback()

@@ -1,0 +1,125 @@
+"""Evaluation from Python. Each function returns what its command writes with `--json`.
+
+Data is a path or Docs, and a model is a pipeline, its folder or its name. `reading` is any of
+`encoding`, `word_column`, `bad_spans` and `scheme`.
+"""
+
+from pathlib import Path
+from typing import Any
+
+from ..core.errors import InputError
+from ..core.files import atomic_output
+from ..evaluation.alignment import check_same_gold
+from ..evaluation.analysis import Analysis, analyse
+from ..evaluation.comparison import compare_systems
+from ..evaluation.corpus import Corpus
+from ..evaluation.modes import Mode, analyse_modes
+from ..evaluation.profile import profile
+from ..evaluation.report import render_report
+from ..evaluation.report.plots import Point, read_learning_curve
+from ..evaluation.scores import Scores
+from .models import Model, is_model, predict, vector_test
+from .reading import Data, Reader
+
+__all__ = ["compare", "evaluate", "inspect", "score"]
+
+
+def evaluate(
+    model: Model,
+    data: Data,
+    *,
+    train: Data | None = None,
+    raw_text: bool = False,
+    html: str | Path | None = None,
+    log: str | Path | None = None,
+    seed: int = 0,
+    tag_column: int = -1,
+    **reading: Any,
+) -> Scores:
+    """Score a pipeline on the data's own tokens and sentences, or with `raw_text`, on its own."""
+    reader = Reader(**reading)
+    if log and not html:
+        raise InputError("--log is for the report; add --html PATH")
+    curve = read_learning_curve(Path(log)) if log else None
+    seen = None if train is None else reader.corpus(train, "the training data", tag_column)
+    gold, system = predict(model, data, reader, tag_column, raw_text)
+    return _finish(analyse(gold, system, seen, seed), html, curve)
+
+
+def score(
+    data: Data,
+    predicted: Data | None = None,
+    *,
+    mode: str = "conlleval",
+    train: Data | None = None,
+    html: str | Path | None = None,
+    seed: int = 0,
+    gold_column: int | None = None,
+    predicted_column: int = -1,
+    **reading: Any,
+) -> Scores:
+    """Score a file of word, gold and predicted columns, or `predicted` against gold `data`."""
+    reader = Reader(**reading)
+    if predicted is None:
+        gold, system = reader.both(data, _or(gold_column, -2), predicted_column)
+    else:
+        gold = reader.corpus(data, "the gold data", _or(gold_column, -1))
+        system = reader.corpus(predicted, "the predicted data", predicted_column)
+    seen = None if train is None else reader.corpus(train, "the training data")
+    return _finish(analyse_modes(gold, system, Mode(mode), seen, seed), html)
+
+
+def compare(
+    a: Model | Data,
+    b: Model | Data,
+    data: Data | None = None,
+    *,
+    raw_text: bool = False,
+    seed: int = 0,
+    gold_column: int | None = None,
+    predicted_column: int = -1,
+    **reading: Any,
+) -> Scores:
+    """Compare two models or sets of predictions. With no `data`, both files hold the gold too."""
+    reader = Reader(**reading)
+    if data is not None and not isinstance(data, str | Path):
+        data = list(data)
+
+    def read(system: Any, role: str) -> tuple[Corpus, Corpus]:
+        if data is None:
+            if is_model(system):
+                raise InputError(f"{role} is a model, so name the gold data too: compare A B DATA")
+            return reader.both(system, _or(gold_column, -2), predicted_column)
+        if is_model(system):
+            return predict(system, data, reader, _or(gold_column, -1), raw_text)
+        gold = reader.corpus(data, "the data", _or(gold_column, -1))
+        return gold, reader.corpus(system, role, predicted_column)
+
+    (gold, first), (other_gold, second) = read(a, "A"), read(b, "B")
+    if data is None:
+        check_same_gold(gold, other_gold)
+    return compare_systems(gold, first, second, seed)
+
+
+def inspect(
+    *corpora: Data, vectors: Model | None = None, tag_column: int = -1, **reading: Any
+) -> Scores:
+    """Describe corpora, of which the first is the training data."""
+    if not corpora:
+        raise InputError("name at least one corpus")
+    reader = Reader(**reading)
+    read = [reader.corpus(data, f"corpus {i}", tag_column) for i, data in enumerate(corpora, 1)]
+    return profile(read, None if vectors is None else vector_test(vectors))
+
+
+def _or(column: int | None, default: int) -> int:
+    return default if column is None else column
+
+
+def _finish(
+    analysis: Analysis, html: str | Path | None, curve: list[Point] | None = None
+) -> Scores:
+    if html:
+        with atomic_output(Path(html)) as draft:
+            draft.write_text(render_report(analysis, curve), encoding="utf-8")
+    return analysis.scores

@@ -1,0 +1,69 @@
+"""How the evaluation commands print and save their results."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+import typer
+
+from ..core.errors import InputError
+from ..core.files import atomic_output
+from ..evaluation.scores import Scores
+from ..evaluation.tables import Table, score_tables, summarise_data
+
+_MAX_CELL = 90  # characters
+
+
+def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[str | Path | None]) -> None:
+    """Refuse, before any work, to write over a folder, an input or another output."""
+    taken = {Path(path).resolve() for path in inputs if path}
+    for path in filter(None, outputs):
+        if path.is_dir():
+            raise InputError("is a folder; name a file to write", path)
+        if path.resolve() in taken:
+            raise InputError("is named twice; give each output a path of its own", path)
+        taken.add(path.resolve())
+
+
+def save_json(result: Scores, path: Path | None) -> None:
+    if path:
+        with atomic_output(path) as draft:
+            text = json.dumps(result, indent=2, ensure_ascii=False, allow_nan=False)
+            draft.write_text(text + "\n", encoding="utf-8")
+
+
+def print_scores(scores: Scores) -> None:
+    print_lines([f"{scores['system']} on {summarise_data(scores['data'])}"])
+    print_tables(score_tables(scores), scores["notes"])
+
+
+def print_tables(tables: Iterable[Table], notes: Iterable[str] = ()) -> None:
+    for table in tables:
+        typer.secho(f"\n{table.title}", bold=True)
+        print_lines([*_layout(table), *filter(None, [table.caption])])
+    for note in notes:
+        print_lines(["", f"Note: {note}"])
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    for line in lines:
+        # A corpus must not be able to send the terminal an escape sequence.
+        typer.echo("".join(c if c.isprintable() else " " for c in line))
+
+
+def _layout(table: Table) -> list[str]:
+    if not table.rows:
+        return []
+    rows = [
+        [cell if len(cell) <= _MAX_CELL else cell[: _MAX_CELL - 3] + "..." for cell in row]
+        for row in [table.header, *table.rows]
+    ]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    rows.insert(1, ["-" * width for width in widths])
+    return [
+        "  ".join(
+            cell.ljust(width) if i < table.text_columns else cell.rjust(width)
+            for i, (cell, width) in enumerate(zip(row, widths, strict=True))
+        ).rstrip()
+        for row in rows
+    ]

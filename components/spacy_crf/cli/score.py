@@ -1,0 +1,50 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from .. import api
+from ..data.alignment import BadSpans
+from ..evaluation.modes import Mode
+from . import corpus_options
+from . import evaluation_options as options
+from .output import check_outputs, print_scores, save_json
+
+
+def score(
+    file: Annotated[Path, Argument(help="Word, gold and predicted columns, or the gold alone.")],
+    predicted: Annotated[
+        Path | None, Argument(help="The predictions, if apart: .spacy, columns or JSONL.")
+    ] = None,
+    json_path: options.Json = None,
+    html: options.Html = None,
+    train: options.Train = None,
+    mode: Annotated[
+        Mode, Option(case_sensitive=False, help="Strict mode drops ill-formed entities.")
+    ] = Mode.conlleval,
+    seed: options.Seed = 0,
+    scheme: options.TagScheme = None,
+    encoding: corpus_options.Encoding = None,
+    word_column: corpus_options.WordColumn = None,
+    gold_column: options.GoldColumn = None,
+    predicted_column: options.PredictedColumn = -1,
+    bad_spans: corpus_options.OnBadSpans = BadSpans.stop,
+) -> None:
+    """Score any tagger's saved predictions, and explain their errors."""
+    check_outputs([json_path, html], [file, predicted, train])
+    scores = api.score(
+        file,
+        predicted,
+        mode=mode,
+        train=train,
+        html=html,
+        seed=seed,
+        scheme=scheme,
+        encoding=encoding,
+        word_column=word_column,
+        gold_column=gold_column,
+        predicted_column=predicted_column,
+        bad_spans=bad_spans,
+    )
+    save_json(scores, json_path)
+    print_scores(scores)

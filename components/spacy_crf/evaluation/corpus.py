@@ -1,0 +1,121 @@
+"""A labelled corpus as one string, so that any two tokenisations of it can be compared."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from spacy.tokens import Doc
+
+
+class Entity(NamedTuple):
+    """Characters `start` to `end` of a corpus's text."""
+
+    start: int
+    end: int
+    label: str
+    confidence: float | None = None
+
+    @property
+    def key(self) -> tuple[int, int, str]:
+        return self.start, self.end, self.label
+
+
+@dataclass(frozen=True)
+class Corpus:
+    name: str
+    text: str
+    starts: np.ndarray  # each token's first character; whitespace is not a token
+    ends: np.ndarray
+    sentences: np.ndarray  # each sentence's first token
+    documents: np.ndarray  # each document's first token
+    entities: list[Entity]  # in order, never overlapping
+    unknown: np.ndarray  # marks the tokens that nobody labelled
+    # What only a column file has:
+    lines: np.ndarray | None = None
+    tags: list[str] | None = None
+    scheme: str | None = None
+    malformed: frozenset[Entity] = frozenset()  # entities whose tags break the scheme
+
+    @classmethod
+    def from_docs(cls, docs: Iterable[Doc], name: str) -> "Corpus":
+        texts, starts, ends, unknown, entities = [], [], [], [], []
+        sentences, documents = [], []
+        offset = 0
+        for doc in docs:
+            documents.append(len(starts))
+            for token in doc:
+                if token.is_sent_start:
+                    sentences.append(len(starts))
+                if not token.text.isspace():
+                    starts.append(offset + token.idx)
+                    ends.append(offset + token.idx + len(token))
+                    unknown.append(token.ent_iob == 0)
+            entities.extend(_entities_of(doc, offset))
+            texts.append(doc.text)
+            offset += len(texts[-1]) + 1
+        return cls(
+            name,
+            "\n".join(texts),
+            np.array(starts, dtype=np.int64),
+            np.array(ends, dtype=np.int64),
+            _non_empty(sentences + documents, len(starts)),
+            _non_empty(documents, len(starts)),
+            entities,
+            np.array(unknown, dtype=bool),
+        )
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    @cached_property
+    def words(self) -> list[str]:
+        bounds = zip(self.starts.tolist(), self.ends.tolist(), strict=True)
+        return [self.text[start:end] for start, end in bounds]
+
+    def strict(self) -> "Corpus":
+        """The corpus without its malformed entities."""
+        return replace(self, entities=[e for e in self.entities if e not in self.malformed])
+
+    def token_spans(self, entities: list[Entity]) -> tuple[np.ndarray, np.ndarray]:
+        """The first token that each entity touches, and the one after its last."""
+        first = np.searchsorted(self.ends, [entity.start for entity in entities], side="right")
+        return first, np.searchsorted(self.starts, [entity.end for entity in entities])
+
+    def part_of(self, entities: list[Entity], parts: np.ndarray) -> np.ndarray:
+        """The index in `parts` (sentences or documents) where each entity starts."""
+        return np.searchsorted(parts, self.token_spans(entities)[0], side="right") - 1
+
+    def sizes(self, parts: np.ndarray) -> np.ndarray:
+        return np.diff(parts, append=len(self))
+
+    def quote(self, entity: Entity) -> str:
+        return " ".join(self.text[entity.start : entity.end].split())
+
+    def spelling(self, entity: Entity) -> str:
+        """The entity's text without spaces, which is the same under any tokenisation."""
+        return "".join(self.text[entity.start : entity.end].split())
+
+    def place(self, offset: int) -> str:
+        """Where a user finds the character at `offset`."""
+        token = min(int(np.searchsorted(self.ends, offset, side="right")), len(self) - 1)
+        if self.lines is not None:
+            return f"line {self.lines[token]}"
+        document = int(np.searchsorted(self.documents, token, side="right"))
+        return f"document {document}, token {token - self.documents[document - 1] + 1}"
+
+
+def _entities_of(doc: Doc, offset: int) -> Iterator[Entity]:
+    for span in doc.ents:
+        text = span.text
+        if visible := text.strip():
+            start = offset + span.start_char + len(text) - len(text.lstrip())
+            confidence = getattr(span._, "confidence", None)
+            confidence = None if confidence is None else float(confidence)
+            yield Entity(start, start + len(visible), span.label_, confidence)
+
+
+def _non_empty(first_tokens: list[int], n_tokens: int) -> np.ndarray:
+    parts = np.unique(np.array(first_tokens, dtype=np.int64))
+    return parts[parts < n_tokens]

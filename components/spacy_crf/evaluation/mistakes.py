@@ -1,0 +1,75 @@
+"""Sorts wrong entities into kinds, each counted once."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from .corpus import Entity
+
+KINDS = {
+    "missed": "missed",
+    "spurious": "spurious",
+    "wrong_label": "wrong label",
+    "wrong_boundary": "wrong boundary",
+    "wrong_both": "wrong label and boundary",
+}
+NO_ENTITY = "O"
+
+# A false negative pairs with at most one false positive that overlaps it: the closest kind first.
+_PAIRINGS: dict[str, Callable[[Entity, Entity], bool]] = {
+    "wrong_label": lambda gold, guess: (gold.start, gold.end) == (guess.start, guess.end),
+    "wrong_boundary": lambda gold, guess: gold.label == guess.label,
+    "wrong_both": lambda gold, guess: True,
+}
+
+
+class Mistake(NamedTuple):
+    kind: str
+    gold: Entity | None
+    predicted: Entity | None
+
+    @property
+    def entities(self) -> list[Entity]:
+        return [entity for entity in (self.gold, self.predicted) if entity]
+
+
+def find_mistakes(gold: list[Entity], predicted: list[Entity]) -> list[Mistake]:
+    """Every false positive and false negative, in the order of the text."""
+    right = {entity.key for entity in gold} & {entity.key for entity in predicted}
+    missed = dict.fromkeys(entity for entity in gold if entity.key not in right)
+    spurious = dict.fromkeys(entity for entity in predicted if entity.key not in right)
+    overlaps = list(_overlaps(list(missed), list(spurious)))
+    mistakes = []
+    for kind, fits in _PAIRINGS.items():
+        for truth, guess in overlaps:
+            if truth in missed and guess in spurious and fits(truth, guess):
+                mistakes.append(Mistake(kind, truth, guess))
+                del missed[truth], spurious[guess]
+    mistakes += [Mistake("missed", entity, None) for entity in missed]
+    mistakes += [Mistake("spurious", None, entity) for entity in spurious]
+    return sorted(mistakes, key=lambda mistake: min(e.start for e in mistake.entities))
+
+
+def _overlaps(left: list[Entity], right: list[Entity]) -> Iterator[tuple[Entity, Entity]]:
+    i = j = 0
+    while i < len(left) and j < len(right):
+        if left[i].start < right[j].end and right[j].start < left[i].end:
+            yield left[i], right[j]
+        if left[i].end <= right[j].end:
+            i += 1
+        else:
+            j += 1
+
+
+def count_kinds(mistakes: list[Mistake]) -> dict[str, int]:
+    counts = Counter(mistake.kind for mistake in mistakes)
+    return {kind: counts[kind] for kind in KINDS}
+
+
+def confusion(mistakes: list[Mistake], correct: dict[str, int]) -> dict[str, dict[str, int]]:
+    """Counts by gold label, then predicted label. Empty cells are left out."""
+    cells = {label: Counter({label: count}) for label, count in correct.items()}
+    cells.setdefault(NO_ENTITY, Counter())
+    for _, truth, guess in mistakes:
+        cells[truth.label if truth else NO_ENTITY][guess.label if guess else NO_ENTITY] += 1
+    return {label: dict(+row) for label, row in cells.items()}

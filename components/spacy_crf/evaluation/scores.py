@@ -1,0 +1,103 @@
+"""Precision, recall and F1 of entities, of groups of entities, and of tokens."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from .corpus import Corpus, Entity
+
+Scores = dict[str, Any]
+MEASURES = ("precision", "recall", "f1")
+
+
+def ratio(part: float, whole: float) -> float:
+    return float(part / whole) if whole else 0.0
+
+
+def from_counts(correct: int, predicted: int, support: int) -> Scores:
+    return {
+        "precision": ratio(correct, predicted),
+        "recall": ratio(correct, support),
+        "f1": ratio(2 * correct, predicted + support),
+        "support": support,
+        "predicted": predicted,
+        "correct": correct,
+    }
+
+
+def correctness(predicted: list[Entity], gold: list[Entity]) -> np.ndarray:
+    """Mark the entities of `predicted` that are in `gold`."""
+    keys = {entity.key for entity in gold}
+    return np.array([entity.key in keys for entity in predicted], dtype=bool)
+
+
+def entity_scores(gold: list[Entity], predicted: list[Entity]) -> Scores:
+    """Micro scores at the top level, with `macro` and `per_type`. The types' are seqeval's."""
+    hits = correctness(predicted, gold)
+    labels = sorted({entity.label for entity in gold + predicted})
+    per_type = by_group(labels, [e.label for e in gold], [e.label for e in predicted], hits)
+    micro = from_counts(int(hits.sum()), len(predicted), len(gold))
+    macro = dict.fromkeys(MEASURES, 0.0)
+    if labels:  # seqeval gives NaN for no entities
+        from seqeval.metrics.sequence_labeling import precision_recall_fscore_support as seqeval
+
+        tags = _as_tags(gold, predicted, labels)
+        by_label = seqeval(*tags, average=None, zero_division=0)
+        overall = seqeval(*tags, average="micro", zero_division=0)
+        for measure, values, value in zip(MEASURES, by_label, overall, strict=False):
+            micro[measure], macro[measure] = float(value), float(values.mean())
+            for label, label_value in zip(labels, values.tolist(), strict=True):
+                per_type[label][measure] = label_value
+    return micro | {"macro": macro, "per_type": per_type}
+
+
+def _as_tags(
+    gold: list[Entity], predicted: list[Entity], labels: list[str]
+) -> list[list[list[str]]]:
+    """BIO tags for the stretches between entity edges, which fit any tokenisation.
+
+    seqeval misreads BILOU and some labels, so it sees only BIO, and numbers that sort as they do.
+    """
+    edges = sorted({edge for entity in gold + predicted for edge in (entity.start, entity.end)})
+    stretch = {edge: i for i, edge in enumerate(edges)}
+    names = {label: (f"B-{i:09}", f"I-{i:09}") for i, label in enumerate(labels)}
+    sides = []
+    for entities in (gold, predicted):
+        tags = ["O"] * len(edges)
+        for entity in entities:
+            first, after = stretch[entity.start], stretch[entity.end]
+            begin, inside = names[entity.label]
+            tags[first:after] = [begin] + [inside] * (after - first - 1)
+        sides.append([tags])
+    return sides
+
+
+def by_group(
+    groups: Sequence[str], gold: Sequence[str], predicted: Sequence[str], hits: np.ndarray
+) -> dict[str, Scores]:
+    """Scores for each group, given the group of every gold and every predicted entity."""
+    support, found = Counter(gold), Counter(predicted)
+    correct = Counter(group for group, hit in zip(predicted, hits, strict=True) if hit)
+    return {group: from_counts(correct[group], found[group], support[group]) for group in groups}
+
+
+def bio_tags(corpus: Corpus, entities: list[Entity]) -> list[str]:
+    tags = ["O"] * len(corpus)
+    for entity, first, after in zip(entities, *corpus.token_spans(entities), strict=True):
+        tags[first:after] = [f"B-{entity.label}"] + [f"I-{entity.label}"] * (after - first - 1)
+    return tags
+
+
+def token_scores(gold: list[str], predicted: list[str], unknown: np.ndarray) -> Scores:
+    """Accuracy, micro scores over every tag but `O`, and the accuracy of saying `O` throughout."""
+    gold_tags = np.array(gold, dtype=object)[~unknown]
+    predicted_tags = np.array(predicted, dtype=object)[~unknown]
+    same, inside = gold_tags == predicted_tags, gold_tags != "O"
+    counts = (same & inside).sum(), (predicted_tags != "O").sum(), inside.sum()
+    return {
+        "accuracy": ratio(same.sum(), len(same)),
+        **from_counts(*map(int, counts)),
+        "all_o_accuracy": ratio((~inside).sum(), len(same)),
+    }

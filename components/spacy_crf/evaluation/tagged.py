@@ -1,0 +1,138 @@
+"""Corpora from columns of words and tags, with the entities whose tags break their scheme."""
+
+from collections import Counter
+from dataclasses import replace
+from enum import StrEnum
+from itertools import chain
+
+import numpy as np
+
+from ..core.tags import UNKNOWN, parse_tag, tags_to_spans
+from .corpus import Corpus, Entity
+
+
+class Scheme(StrEnum):
+    iob1 = "IOB1"
+    bio = "BIO"
+    ioe = "IOE"
+    bioes = "BIOES"
+    bilou = "BILOU"
+
+
+def from_words(
+    name: str, sentences: list[list[str]], first_lines: list[int], article_sizes: list[int]
+) -> Corpus:
+    """A corpus with no labels yet. An article's size is its number of sentences."""
+    words = list(chain.from_iterable(sentences))
+    widths = np.fromiter(map(len, words), np.int64, len(words))
+    ends = np.cumsum(widths + 1) - 1
+    sizes = np.array([len(sentence) for sentence in sentences])
+    firsts = np.cumsum(sizes) - sizes
+    return Corpus(
+        name,
+        " ".join(words),
+        ends - widths,
+        ends,
+        firsts,
+        firsts[np.cumsum(article_sizes) - article_sizes],
+        entities=[],
+        unknown=np.zeros(len(words), dtype=bool),
+        lines=np.arange(len(words)) + np.repeat(np.array(first_lines) - firsts, sizes),
+    )
+
+
+def with_classes(corpus: Corpus, sentences: list[list[str]]) -> Corpus:
+    """Every token as an entity of its own, for tags such as parts of speech."""
+    tags = list(chain.from_iterable(sentences))
+    entities = list(map(Entity, corpus.starts.tolist(), corpus.ends.tolist(), tags))
+    return replace(corpus, entities=entities, tags=tags)
+
+
+def with_tags(
+    corpus: Corpus,
+    sentences: list[list[str]],
+    scheme: Scheme | None = None,
+    expected: str | None = None,
+) -> Corpus:
+    """With no `scheme`, it is the `expected` one if that has every prefix used, else a guess."""
+    spellings = {tag: _normalise(tag) for tag in set(chain.from_iterable(sentences))}
+    tags = [spellings[tag] for tag in chain.from_iterable(sentences)]
+    starts, ends = corpus.starts.tolist(), corpus.ends.tolist()
+    entities, shapes = [], []
+    for offset, sentence in zip(corpus.sentences.tolist(), sentences, strict=True):
+        previous = None
+        for start, end, label in tags_to_spans(sentence):
+            entities.append(Entity(starts[offset + start], ends[offset + end - 1], label))
+            shapes.append(_shape(sentence, start, end, previous == (start, label)))
+            previous = end, label
+    counts = Counter(shapes)
+    if scheme is None:
+        used = {parse_tag(tag)[0] for tag in spellings} & set("BIES")
+        fits = expected is not None and used <= _PREFIXES[Scheme(expected)]
+        scheme = Scheme(str(expected)) if fits else _guess_scheme(counts, set(spellings))
+    broken = {shape for shape in counts if not _is_legal(shape, scheme)}
+    return replace(
+        corpus,
+        entities=entities,
+        unknown=np.array([tag == UNKNOWN for tag in tags], dtype=bool),
+        tags=tags,
+        scheme=scheme.value,
+        malformed=frozenset(
+            e for e, shape in zip(entities, shapes, strict=True) if shape in broken
+        ),
+    )
+
+
+# An entity's first and last prefix, and whether it directly follows one of its own type.
+Shape = tuple[str, str, bool]
+
+_PREFIXES = {
+    Scheme.iob1: set("BI"),
+    Scheme.bio: set("BI"),
+    Scheme.ioe: set("IE"),
+    Scheme.bioes: set("BIES"),
+    Scheme.bilou: set("BIES"),
+}
+
+
+def _normalise(tag: str) -> str:
+    prefix, label = parse_tag(tag)
+    return f"{tag[0].upper()}-{label}" if label else prefix
+
+
+def _shape(tags: list[str], start: int, end: int, follows: bool) -> Shape:
+    # Beside an unknown tag, an entity's true edge may be out of sight.
+    first = UNKNOWN if start and parse_tag(tags[start - 1])[0] == UNKNOWN else None
+    last = UNKNOWN if end < len(tags) and parse_tag(tags[end])[0] == UNKNOWN else None
+    return first or parse_tag(tags[start])[0], last or parse_tag(tags[end - 1])[0], follows
+
+
+def _is_legal(shape: Shape, scheme: Scheme) -> bool:
+    first, last, follows = shape
+    if UNKNOWN in (first, last):
+        return True
+    if not {first, last} <= _PREFIXES[scheme]:
+        return False
+    if scheme == Scheme.iob1:
+        return first == "I" or follows
+    if scheme == Scheme.bio:
+        return first == "B"
+    if scheme == Scheme.ioe:
+        return last == "E"
+    return first + last in ("BE", "SS")
+
+
+def _guess_scheme(shapes: Counter[Shape], tags: set[str]) -> Scheme:
+    written = {tag[0].upper() for tag in tags}
+    if written & set("LU"):
+        return Scheme.bilou
+    if "S" in written or {"B", "E"} <= written:
+        return Scheme.bioes
+    if "E" in written:
+        return Scheme.ioe
+    # A BIO corpus with a stray I- is far commoner than an IOB1 corpus with a needless B-.
+    stray_i, needless_b = (
+        sum(count for shape, count in shapes.items() if not _is_legal(shape, scheme))
+        for scheme in (Scheme.bio, Scheme.iob1)
+    )
+    return Scheme.iob1 if stray_i > 10 * needless_b else Scheme.bio
