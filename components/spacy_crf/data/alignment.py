@@ -6,6 +6,7 @@ from enum import StrEnum
 from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
 from spacy.tokens import Doc, Span
 from spacy.util import filter_spans
 
@@ -80,10 +81,9 @@ def set_sentences(doc: Doc, offsets: Iterable[int]) -> None:
     """Start a sentence at the first token from each offset on, but never inside an entity."""
     starts = [token.idx for token in doc]
     first_tokens = {0, *(bisect_left(starts, offset) for offset in offsets)}
-    flags = doc.to_array("SENT_START").astype("int64")
-    for token in doc:
-        flags[token.i] = 1 if token.i in first_tokens and token.ent_iob_ != "I" else -1
-    doc.from_array(["SENT_START"], flags.astype("uint64"))
+    flags = [1 if t.i in first_tokens and t.ent_iob_ != "I" else -1 for t in doc]
+    # Setting `token.is_sent_start` scans the whole Doc each time.
+    doc.from_array(["SENT_START"], np.array(flags).astype(np.uint64))  # type: ignore[arg-type]
 
 
 def _overlaps(spans: Sequence[Span]) -> Iterable[tuple[Span, Span]]:

@@ -28,7 +28,7 @@ class Sentence(NamedTuple):
 
 @dataclass
 class ColumnFile:
-    """Every row has `width` cells. Columns count from 1, or back from -1, as on the command line."""
+    """Every row has `width` cells. Columns count from 1, or back from -1."""
 
     path: Path
     width: int

@@ -1,7 +1,8 @@
 """Annotated files of any format as gold Docs. A token whose tag is unknown has `ent_iob == 0`."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
 from itertools import islice
 from pathlib import Path
 
@@ -50,7 +51,7 @@ def read_corpus(
         raise InputError("is empty: it holds no tokens", path)
     if partial:
         for doc in docs:
-            doc.set_ents(doc.ents, default="missing")
+            doc.set_ents(list(doc.ents), default="missing")
     return docs
 
 
@@ -59,6 +60,13 @@ def write_docbin(docs: Iterable[Doc], path: Path) -> None:
         raise InputError("must be named NAME.spacy, or spaCy will not read it", path)
     with atomic_output(path) as draft:
         DocBin(docs=docs, store_user_data=True).to_disk(draft)
+
+
+def write_parts(parts: Mapping[str, Sequence[Doc]], folder: Path) -> None:
+    """Write NAME.spacy for each part. None replaces an older file until all are complete."""
+    with ExitStack() as outputs:
+        for name, docs in parts.items():
+            write_docbin(docs, outputs.enter_context(atomic_output(folder / f"{name}.spacy")))
 
 
 def _read_docbins(path: Path, vocab: Vocab) -> list[Doc]:

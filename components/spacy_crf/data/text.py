@@ -1,6 +1,7 @@
 """Bytes to text, for every reader."""
 
 import logging
+from contextlib import suppress
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -46,9 +47,13 @@ def read_text(path: Path, encoding: str | None = None) -> str:
 
 
 def _detect_encoding(data: bytes, path: Path) -> str:
-    # Unrestricted, the library takes Dutch Latin-1 for cp1250.
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if match is None or match.encoding == "utf_8":
+    # Valid UTF-8 is never left to a guess: the library takes "« O\n» O" for cp1252.
+    with suppress(UnicodeDecodeError):
+        data.decode("utf-8")
+        return "utf-8"
+    # Unrestricted, it takes Dutch Latin-1 for cp1250.
+    match = from_bytes(data, cp_isolation=["utf_16", "cp1252"], threshold=1.0).best()
+    if match is None:
         return "utf-8"
     logger.warning("%s: read as %s; set --encoding if that is wrong", path, match.encoding)
     return match.encoding

@@ -1,0 +1,25 @@
+from collections import Counter
+from collections.abc import Sequence
+
+from spacy.tokens import Doc
+
+
+def describe_corpus(docs: Sequence[Doc]) -> str:
+    """One line of counts, by which a user can tell whether a file was read as they meant."""
+    labels = Counter(entity.label_ for doc in docs for entity in doc.ents)
+    marked = [doc for doc in docs if doc.has_annotation("SENT_START")]
+    sentences = sum(1 for doc in marked for _ in doc.sents)
+    unknown = sum(int((doc.to_array("ENT_IOB") == 0).sum()) for doc in docs)
+
+    counts = [f"{len(docs):,} Docs"]
+    if len(marked) == len(docs):
+        counts.append(f"{sentences:,} sentences")
+    else:
+        counts[0] += f" ({len(docs) - len(marked):,} with no sentences marked)"
+    counts.append(f"{sum(map(len, docs)):,} tokens")
+    if unknown:
+        counts[-1] += f" ({unknown:,} with an unknown tag)"
+    counts.append(f"{labels.total():,} entities")
+    if labels:
+        counts[-1] += f" ({', '.join(f'{name} {n:,}' for name, n in sorted(labels.items()))})"
+    return ", ".join(counts)

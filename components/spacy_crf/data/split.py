@@ -1,0 +1,50 @@
+"""Divides a corpus by document, so that no article is on two sides."""
+
+import logging
+import random
+import unicodedata
+from collections.abc import Mapping, Sequence
+
+from spacy.tokens import Doc
+
+from ..core.errors import InputError
+
+logger = logging.getLogger(__name__)
+
+
+def split_docs(docs: Sequence[Doc], shares: Mapping[str, float], seed: int) -> dict[str, list[Doc]]:
+    """Give each named part its share of the distinct documents, and "train" the rest.
+
+    Docs whose texts differ only in case, spacing or Unicode form are one document.
+    """
+    if sum(shares.values()) >= 1:
+        raise InputError(f"the shares of {' and '.join(shares)} leave nothing to train on")
+    keys = ["".join(unicodedata.normalize("NFKC", doc.text).casefold().split()) for doc in docs]
+    # Sorted, so that the order of the file plays no part.
+    distinct = sorted(set(keys) - {""})
+    if len(distinct) <= len(shares):
+        raise InputError(
+            f"{len(distinct)} distinct document(s) are too few for train and "
+            f"{' and '.join(shares)}, as a document is never cut. Add documents; in a column "
+            "file, mark more of them with -DOCSTART- or, if it marks none, lower --n-sents"
+        )
+    random.Random(seed).shuffle(distinct)
+
+    total, sides = len(distinct), {}
+    for i, (name, share) in enumerate(shares.items()):
+        most = len(distinct) - (len(shares) - i)  # leaves one for each later part, and train
+        for _ in range(min(max(round(share * total), 1), most)):
+            sides[distinct.pop()] = name
+    parts: dict[str, list[Doc]] = {name: [] for name in ("train", *shares)}
+    for doc, key in zip(docs, keys, strict=True):
+        parts[sides.get(key, "train")].append(doc)
+    _note_absent_labels(parts)
+    return parts
+
+
+def _note_absent_labels(parts: Mapping[str, Sequence[Doc]]) -> None:
+    labels = {name: {e.label_ for doc in docs for e in doc.ents} for name, docs in parts.items()}
+    for name, present in labels.items():
+        if absent := sorted(set().union(*labels.values()) - present):
+            note = "%s has no %s entity; add documents or try another --seed"
+            logger.warning(note, name, ", ".join(absent))

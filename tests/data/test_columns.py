@@ -1,0 +1,143 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from spacy.training.iob_utils import doc_to_biluo_tags
+
+from spacy_crf.core.errors import InputError
+from spacy_crf.data import text
+
+CLEAN = 'Renée B-PER\nSmit I-PER\n, O\n" O\n\n# O\nBelgië B-LOC\n'
+TABS = CLEAN.replace(" ", "\t")
+CSV = 'word,tag\nRenée,B-PER\nSmit,I-PER\n",",O\n"""",O\n,\n#,O\nBelgië,B-LOC\n'
+
+
+def content(docs):
+    """Docs of sentences of (word, BILUO tag)."""
+    tagged = [(doc, doc_to_biluo_tags(doc)) for doc in docs]
+    return [
+        [[(t.text, tags[t.i] if t.ent_iob else "-") for t in s] for s in doc.sents]
+        for doc, tags in tagged
+    ]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        CLEAN,
+        TABS,
+        CLEAN.rstrip(),
+        CLEAN.replace(" ", " \t  "),
+        CLEAN.replace(" ", "\t", 2),
+        CLEAN.replace(" ", " N\t"),
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace("\n", " \t\n"),
+        "\n\n" + CLEAN.replace("\n\n", "\n\n\n") + "\n\n",
+        "Token\tNER tag\n" + TABS,
+        "# sent_id = 1\n" + CLEAN,
+        TABS.replace('"', '""""'),
+        CSV,
+        CSV.replace('",",', "\0;").replace(",", ";").replace("\0", ","),
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.encode("utf-16"),
+        CLEAN.encode("latin-1"),
+    ],
+)
+def test_a_file_reads_the_same_however_it_was_saved(read, saved):
+    first = [("Renée", "B-PER"), ("Smit", "L-PER"), (",", "O"), ('"', "O")]
+    assert content(read(saved)) == [[first, [("#", "O"), ("België", "U-LOC")]]]
+
+
+def test_a_marker_needs_no_blank_line_and_is_no_token(read):
+    article = "-DOCSTART- -DOCSTART- O\nGent N B-LOC\nslaapt V O\n"
+    assert content(read(article * 2)) == [[[("Gent", "U-LOC"), ("slaapt", "O")]]] * 2
+
+
+def test_a_marker_may_have_another_width(read):
+    docs = read("-DOCSTART- -X- -X- O\n\nJa X O\n\nNee X O\n", n_sents=1)
+    assert content(docs) == [[[("Ja", "O")], [("Nee", "O")]]]
+    assert docs[0].has_unknown_spaces
+
+
+def test_a_file_with_no_articles_is_cut_and_says_so(read, caplog):
+    assert [len(doc) for doc in read("a O\n\n" * 23)] == [10, 10, 3]
+    assert "cut into Docs of 10" in caplog.text
+    assert [len(doc) for doc in read("a O\n\n" * 3, n_sents=2)] == [2, 1]
+
+
+def test_an_entity_ends_with_its_sentence(read):
+    assert content(read("a B-X\n\nb I-X")) == [[[("a", "U-X")], [("b", "U-X")]]]
+
+
+def test_a_missing_tag_is_unknown(read):
+    contents = "a -\nb B-X\nc _\nd O\ne ?\n"
+    assert [token.ent_iob for token in read(contents)[0]] == [0, 3, 0, 2, 0]
+    assert [token.ent_iob for token in read(contents, partial=True)[0]] == [0, 3, 0, 0, 0]
+
+
+@pytest.mark.parametrize("word", ["de\xa0kat", "a\x85b", "a\u2028b", "New York", "«", "\xa0"])
+def test_odd_characters_stay_in_their_token(read, word):
+    assert content(read(f"{word}\tO\n»\tO\n")) == [[[(word, "O"), ("»", "O")]]]
+
+
+def test_columns_can_be_chosen(read):
+    docs = read("0\tGent\tB-LOC\tN\n1\t2\tO\tNum\n", word_column=2, tag_column=3)
+    assert content(docs) == [[[("Gent", "U-LOC"), ("2", "O")]]]
+
+
+def test_other_encodings_are_named(read, caplog):
+    assert read("Łódź B-LOC".encode("cp1250"), encoding="cp1250")[0][0].text == "Łódź"
+    read(CLEAN.encode("latin-1"))
+    assert "read as cp1252" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("contents", "options", "message"),
+    [
+        ("naar O\nLier STAD\n", {}, "line 2: in column 2, 'STAD' is not a tag"),
+        ("Jan N B-PER\nloopt\nweg Adv O\n", {}, "line 2: has 1 column.*expected 3"),
+        ("Jan B-PER\n,\nweg O\n", {}, "line 2: has 1 column"),
+        ("Jan B-PER\nloopt\n", {}, "line 2: has 1 column"),
+        ("Jan\tB-PER\n\tO\n", {}, "line 2: column 1 is empty"),
+        ("Mijn eigen corpus\nJan B-PER\nloopt O\n", {}, "line 1: has 3 column"),
+        ("New York B-LOC\nis O\nver O\n", {}, "line 1: has 3 column"),
+        ("Jan\nloopt\n", {}, "line 1: .*a word and a tag"),
+        ("Jan B-PER\n\nPiet B-per\n", {}, "line 3: the label 'per' is 'PER' on line 1"),
+        ("0\tOok\tO\n1\tGent\tB-LOC\n", {}, "line 1: .*--word-column 2"),
+        ("a O\n", {"tag_column": 3}, "has no column 3"),
+        ("a O\n", {"word_column": 0}, "has no column 0"),
+        ("a O\n", {"word_column": 2}, "the same column"),
+        (b"a O\n\xe9 O\n", {"encoding": "utf-8"}, "line 2: is not utf-8"),
+        (b"PK\x03\x04\x14\x00\x00", {}, "not plain text"),
+        ("", {}, "is empty"),
+        ("-DOCSTART- O\n\n", {}, "is empty"),
+        ("a O\n", {"name": "data.spacy"}, "is not a DocBin"),
+    ],
+)
+def test_faults_name_the_file_the_line_and_the_cause(read, contents, options, message):
+    with pytest.raises(InputError, match=rf"data\.\w+.*{message}"):
+        read(contents, **options)
+
+
+def test_a_file_over_the_limit_is_refused(read, monkeypatch):
+    monkeypatch.setattr(text, "MAX_BYTES", 10)
+    with pytest.raises(InputError, match="over the limit"):
+        read(CLEAN)
+
+
+words = st.text("aZ9é€«#=,;'-_\xa0\x85😀", min_size=1, max_size=4)
+rows = st.tuples(words, st.sampled_from(["O", "-", "U-X", "U-Y-Z"]))
+articles = st.lists(st.lists(rows, min_size=1, max_size=4), min_size=1, max_size=3)
+corpora = st.lists(articles, min_size=1, max_size=3)
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(corpora, st.sampled_from([" ", "\t"]), st.sampled_from(["\n", "\r\n"]))
+def test_what_is_written_is_read_back(read, corpus, separator, newline):
+    lines = []
+    for article in corpus:
+        lines.append("-DOCSTART-")
+        for sentence in article:
+            lines += [*map(separator.join, sentence), ""]
+    assert content(read(newline.join(lines))) == corpus
