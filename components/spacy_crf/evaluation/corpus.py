@@ -40,8 +40,9 @@ class Corpus:
 
     @classmethod
     def from_docs(cls, docs: Iterable[Doc], name: str) -> "Corpus":
-        texts, starts, ends, unknown, entities = [], [], [], [], []
-        sentences, documents = [], []
+        texts, ends, unknown, sentences, documents = [], [], [], [], []
+        starts: list[int] = []
+        entities: list[Entity] = []
         offset = 0
         for doc in docs:
             documents.append(len(starts))

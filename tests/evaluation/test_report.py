@@ -1,0 +1,111 @@
+"""The report, in a real browser."""
+
+import importlib.util
+import shutil
+import time
+
+import pytest
+
+from spacy_crf.api import score
+from support import require
+
+CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
+require(CHROMIUM and importlib.util.find_spec("playwright"), "chromium and playwright")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-quic"])
+
+
+@pytest.fixture
+def report(browser, tmp_path):
+    """Open the report on some predictions. It must load nothing else and raise nothing."""
+    path = tmp_path / "report.html"
+    page, requests, faults = browser.new_page(), [], []
+    page.on("request", lambda request: requests.append(request.url))
+    page.on("pageerror", lambda error: faults.append(error))
+
+    def show(*data):
+        score(*data, html=path)
+        page.goto(path.as_uri())
+        return page
+
+    yield show
+    page.close()
+    assert (requests, faults) == ([path.as_uri()], [])
+
+
+def listed(page):
+    return page.locator("#errors .kind").all_inner_texts()
+
+
+def test_errors_filter_and_sort(report, doc):
+    gold = [
+        doc("Anke slaapt", (0, 1, "PER")),
+        doc("Ajax wint", (0, 1, "ORG")),
+        doc("😀 naar België"),
+        doc("Den Haag lacht", (0, 2, "LOC")),
+    ]
+    predicted = [
+        doc("Anke slaapt"),
+        doc("Ajax wint", (0, 1, "PER", 0.6)),
+        doc("😀 naar België", (2, 3, "LOC", 0.99)),
+        doc("Den Haag lacht", (1, 2, "LOC", 0.3)),
+    ]
+    page = report(gold, predicted)
+    assert listed(page) == ["spurious", "wrong label", "wrong boundary", "missed"]
+    assert page.locator("li .predicted .focus").first.text_content() == "BelgiëLOC"
+    above, below = (
+        page.locator(f"li .{row}").first.bounding_box() for row in ("gold", "predicted")
+    )
+    assert above["y"] < below["y"]
+    page.select_option("#order", "doubtful")
+    assert listed(page) == ["wrong boundary", "wrong label", "spurious", "missed"]
+    page.select_option("#order", "text")
+    page.select_option("#type", "PER")
+    assert listed(page) == ["missed", "wrong label"]
+    page.select_option("#kind", "wrong_label")
+    assert listed(page) == ["wrong label"]
+    page.fill("#search", "NAAR belgië")
+    assert page.inner_text("#count") == "No errors match"
+    page.select_option("#type", "")
+    page.select_option("#kind", "")
+    assert listed(page) == ["spurious"]
+
+
+def test_markup_stays_text(report, doc):
+    words = [
+        "</script><script>document.title='changed'</script>",
+        "<!--<script>",
+        "{{7*7}}",
+        "&lt;",
+    ]
+    label = "\"><img/src=x>'"
+    page = report([doc(words)], [doc(words, (0, 1, label, 0.5))])
+    assert page.locator("li .gold .sentence").text_content() == " ".join(words)
+    assert page.title().startswith("Entity report")
+    assert page.locator("img").count() == 0
+    page.select_option("#type", label)
+    assert page.locator("li .focus b").text_content() == label
+
+
+def test_fifty_thousand_errors_stay_quick(report, columns):
+    page = report(columns(*[("O B-PER " * 5, "O B-LOC " * 5)] * 10_000))
+    assert page.inner_text("#count") == "1 to 25 of 50,000"
+    started = time.perf_counter()
+    page.click("#next")
+    assert page.inner_text("#count") == "26 to 50 of 50,000"
+    page.fill("#search", "w99999")
+    assert page.inner_text("#count") == "1 to 5 of 5"
+    assert time.perf_counter() - started < 5
+    assert page.locator("*").count() < 2_000
+
+
+def test_a_long_sentence_is_cut_around_its_error(report, columns):
+    page = report(columns(("O " * 1001, "O " * 500 + "B-PER " + "O " * 500)))
+    words = page.locator("li .gold .sentence").text_content().split()
+    assert words == [f"w{i}" for i in range(480, 521)]
