@@ -1,0 +1,19 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Context, Option
+
+
+def train(
+    context: Context,
+    config: Annotated[Path, Argument(exists=True, dir_okay=False, help="A spaCy config.")],
+    output: Annotated[Path, Option(help="The folder for model-best, model-last and the log.")],
+    gpu_id: Annotated[int, Option(help="The GPU to train on, or -1 for the CPU.")] = -1,
+) -> None:
+    """Run `spacy train`, with its overrides. A stopped run leaves the output as it was."""
+    from spacy.cli._util import parse_config_overrides
+
+    from ..training import run
+
+    run.train(config, output, parse_config_overrides(context.args), gpu_id)
+    print(f"Wrote {output / 'model-best'}")

@@ -1,0 +1,19 @@
+import numpy as np
+
+from .words import Kind
+
+
+def guess_starts(kinds: np.ndarray, attached: np.ndarray) -> np.ndarray:
+    """Mark the words that follow a full stop and whatever closes with it.
+
+    `attached` marks words with no space before them, which tells a closing quote from an
+    opening one. Capitals play no part, so that lower-cased text splits the same way.
+    """
+    stop = kinds == Kind.STOP
+    closing = stop | (kinds == Kind.CLOSING_BRACKET) | ((kinds == Kind.QUOTE) & attached)
+    position = np.arange(len(kinds))
+    last_stop = np.maximum.accumulate(np.where(stop, position, -1))
+    last_word = np.maximum.accumulate(np.where(closing, -1, position))
+    starts = np.zeros(len(kinds), dtype=bool)
+    starts[1:] = (last_stop > last_word)[:-1]
+    return starts & ~closing & (kinds != Kind.COMMA)

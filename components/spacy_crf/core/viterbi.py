@@ -1,0 +1,43 @@
+from typing import NamedTuple
+
+import numpy as np
+
+from .packing import Packing
+
+
+class Scores(NamedTuple):
+    """The log-scores of a linear chain, or their gradient. `-inf` forbids."""
+
+    emissions: np.ndarray  # (rows, tags)
+    transitions: np.ndarray  # (previous tag, next tag)
+    start: np.ndarray  # (tags,)
+    end: np.ndarray  # (tags,)
+
+
+def viterbi(scores: Scores, packing: Packing) -> np.ndarray:
+    """The tag of each row on the best path through its sequence."""
+    # (tags, rows), so that NumPy's inner loop runs over sequences and not over a few tags.
+    best = np.array(scores.emissions[packing.forward].T, dtype=np.float64, order="C")
+    transitions = scores.transitions.astype(np.float64)
+    moves = transitions[:, :, None]
+    previous = None
+    for step in packing.steps():
+        current = best[:, step]
+        if previous is None:
+            current += scores.start[:, None]
+        else:
+            current += (previous[:, None, : current.shape[1]] + moves).max(axis=0)
+        previous = current
+
+    # Finding a predecessor again for one tag costs less than storing it for all.
+    packed = np.empty(best.shape[1], dtype=np.intp)
+    onward = np.repeat(scores.end.astype(np.float64)[:, None], len(packing.lengths), axis=1)
+    stop = len(packed)
+    for size in reversed(packing.sizes):
+        chosen = (best[:, stop - size : stop] + onward[:, :size]).argmax(axis=0)
+        packed[stop - size : stop] = chosen
+        onward[:, :size] = transitions[:, chosen]
+        stop -= size
+    tags = np.empty_like(packed)
+    tags[packing.forward] = packed
+    return tags

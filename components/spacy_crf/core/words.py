@@ -1,0 +1,76 @@
+"""What a token is to the model: its clean spelling and its part in the text."""
+
+import unicodedata
+from enum import IntEnum
+from typing import NamedTuple
+
+import regex
+
+
+class Kind(IntEnum):
+    WORD = 0
+    OPEN_COMPOUND = 1  # "Noord-", which may go on in the next line
+    STOP = 2
+    COMMA = 3
+    CLOSING_BRACKET = 4
+    QUOTE = 5
+    EMOJI = 6
+    URL = 7
+    SPACE = 8  # or any other token that cannot be seen
+    LINE_BREAK = 9
+    BLANK_LINE = 10
+
+
+class Word(NamedTuple):
+    form: str
+    kind: Kind
+
+
+MAX_FORM_LENGTH = 100
+APOSTROPHES = "'‘’‚‛ʼ´`′"
+HYPHENS = "-‐‑‒–−"
+
+_PLAIN_PUNCTUATION = str.maketrans(
+    dict.fromkeys(APOSTROPHES + "‹›", "'")
+    | dict.fromkeys("“”„‟«»″", '"')
+    | dict.fromkeys(HYPHENS + "—―", "-")
+)
+_TYPED_PUNCTUATION = {"--": "-", "---": "-", "''": '"', ",,": '"'}
+_INVISIBLE = regex.compile(r"[\s\p{Cc}\p{Default_Ignorable_Code_Point}]")
+_LINE_BREAK = regex.compile(r"\r\n|[\n\r\v\x85\u2028]")
+_KINDS = regex.compile(
+    r"""(?P<STOP>[.!?。؟।]+)
+      | (?P<COMMA>[,;:])
+      | (?P<CLOSING_BRACKET>[)\]}])
+      | (?P<QUOTE>["'])
+      | (?P<URL>(?i:https?://|www\.).+ | [\w.+-]+@[\w-]+\.[\w.-]+)
+      | (?P<OPEN_COMPOUND>.*\w-)""",
+    regex.VERBOSE,
+)
+_EMOJI = regex.compile(
+    r"(?:[\p{Extended_Pictographic}\p{Emoji_Modifier}\p{Regional_Indicator}]|[\d#*]?\u20e3)+"
+)
+
+
+def describe(text: str) -> Word:
+    """Give every way to type a token the same form, so that the model sees no difference."""
+    if len(text) > MAX_FORM_LENGTH:
+        text = text[: MAX_FORM_LENGTH // 2] + text[-MAX_FORM_LENGTH // 2 :]
+    if text.isascii() and text.isalnum():
+        return Word(text, Kind.WORD)
+    visible = _INVISIBLE.sub("", text)
+    if not visible:
+        return Word("", _space_kind(text))
+    if _EMOJI.fullmatch(visible):
+        return Word(visible, Kind.EMOJI)
+    form = unicodedata.normalize("NFKC", visible.translate(_PLAIN_PUNCTUATION))
+    form = _TYPED_PUNCTUATION.get(form, form)
+    match = _KINDS.fullmatch(form)
+    return Word(form, Kind[match.lastgroup] if match and match.lastgroup else Kind.WORD)
+
+
+def _space_kind(text: str) -> Kind:
+    breaks = len(_LINE_BREAK.findall(text))
+    if breaks > 1 or "\u2029" in text or "\f" in text:
+        return Kind.BLANK_LINE
+    return Kind.LINE_BREAK if breaks else Kind.SPACE

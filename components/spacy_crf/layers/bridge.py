@@ -1,0 +1,134 @@
+"""The one bridge between thinc and torch.
+
+thinc's own shim leaves a module in train mode, loads pickles and never averages torch weights.
+"""
+
+import copy
+import functools
+import os
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import srsly
+import torch
+from thinc.api import Optimizer, Shim, get_torch_default_device
+
+FORMAT_VERSION = 1
+
+
+def check_format(version: int) -> None:
+    if version > FORMAT_VERSION:
+        raise ValueError(
+            f"This pipeline is saved in spacy-crf format {version}, and the installed spacy-crf "
+            f"reads formats up to {FORMAT_VERSION}. Upgrade spacy-crf to load it."
+        )
+
+
+@functools.cache
+def _survive_forks() -> None:
+    # A forked worker of `nlp.pipe(n_process=...)` hangs on the thread pool that it inherits.
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
+
+
+class TorchBridge(Shim):
+    """Holds a module that predicts and is saved, and a copy of it that trains.
+
+    The first follows the second, as a moving average if the optimizer has `use_averages`.
+    Neither ever changes mode, so threads can predict at once.
+    """
+
+    def __init__(self, module_class: Callable[..., torch.nn.Module]):
+        super().__init__(None)
+        _survive_forks()
+        self._module_class = module_class
+        self._trainee: Any = None
+        self._updates = 0
+
+    def build(self, **arguments: Any) -> None:
+        self.cfg = arguments
+        self._model = self._module_class(**arguments).to(get_torch_default_device()).eval()
+        self._trainee, self._optimizer, self._updates = None, None, 0
+
+    @property
+    def is_built(self) -> bool:
+        return self._model is not None
+
+    @property
+    def module(self) -> Any:
+        if self._model is None:
+            raise ValueError("The model has no weights: call nlp.initialize() or load a pipeline.")
+        return self._model
+
+    @property
+    def device(self) -> torch.device:
+        return next(self.module.parameters(), torch.empty(0)).device
+
+    def __call__(self, inputs: tuple, is_train: bool) -> tuple[list[torch.Tensor], Callable]:
+        """Give the module's outputs, and a callback that takes the gradient of each."""
+        if not is_train:
+            with torch.no_grad():
+                return list(self.module(*inputs)), lambda gradients: None
+        if self._trainee is None:
+            self._trainee = copy.deepcopy(self.module).train()
+        with torch.enable_grad():
+            outputs = self._trainee(*inputs)
+
+        def backprop(gradients: list[torch.Tensor]) -> None:
+            live = [i for i, output in enumerate(outputs) if output.requires_grad]
+            torch.autograd.backward(
+                [outputs[i] for i in live], [gradients[i].to(outputs[i]) for i in live]
+            )
+
+        return [output.detach() for output in outputs], backprop
+
+    def finish_update(self, optimizer: Optimizer) -> None:
+        """Step torch's fused Adam, with the settings that thinc's optimizer has now."""
+        weights = [] if self._trainee is None else list(self._trainee.parameters())
+        if all(weight.grad is None for weight in weights):
+            return
+        if self._optimizer is None:
+            self._optimizer = torch.optim.Adam(weights, fused=True)
+        self._optimizer.param_groups[0].update(
+            lr=optimizer.learn_rate,
+            betas=(optimizer.b1, optimizer.b2),
+            eps=optimizer.eps,
+            weight_decay=optimizer.L2,
+            decoupled_weight_decay=optimizer.L2_is_weight_decay,
+        )
+        if optimizer.grad_clip:
+            torch.nn.utils.clip_grad_norm_(weights, optimizer.grad_clip)
+        self._optimizer.step()
+        self._optimizer.zero_grad()
+
+        self._updates += 1
+        # thinc's own rate of averaging.
+        share = 1.0 if optimizer.averages is None else max(9 / (10 + self._updates), 1e-4)
+        with torch.no_grad():
+            for average, weight in zip(self.module.parameters(), weights, strict=True):
+                average.lerp_(weight, share)
+
+    def to_device(self, device_type: str, device_id: int) -> None:
+        if self.is_built:
+            self.module.to("cpu" if device_type == "cpu" else f"cuda:{device_id}")
+            self._trainee = self._optimizer = None
+
+    def to_bytes(self) -> bytes:
+        state = None
+        if self.is_built:
+            state = {
+                name: tensor.cpu().numpy().astype("<f4").tobytes()
+                for name, tensor in self.module.state_dict().items()
+            }
+        return srsly.msgpack_dumps({"format": FORMAT_VERSION, "args": self.cfg, "state": state})
+
+    def from_bytes(self, data: bytes) -> "TorchBridge":
+        saved = srsly.msgpack_loads(data)
+        check_format(saved["format"])
+        if saved["state"] is not None:
+            self.build(**saved["args"])
+            for name, tensor in self.module.state_dict().items():
+                values = np.frombuffer(saved["state"][name], "<f4").astype(np.float32)
+                tensor.copy_(torch.from_numpy(values).view(tensor.shape))
+        return self

@@ -1,0 +1,147 @@
+"""The char-CNN + BiLSTM encoder as a spaCy tok2vec layer: Docs in, one row a token out."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import torch
+from spacy.tokens import Doc
+from spacy.vectors import Vectors
+from thinc.api import Model, torch2xp, xp2torch
+from thinc.types import Floats2d
+
+from ..core.packing import lengths_of
+from ..nn.encoder import Encoder, Text
+from . import vectors as vector_table
+from .bridge import TorchBridge
+from .features import N_SHAPE_FLAGS, N_SPECIAL_CHARS, Featurizer, learn_lexicon
+from .layout import Layout, check_ignore
+
+ENCODER_NAME = "spacy_crf.bilstm_encoder"
+
+
+def build_bilstm_encoder(
+    *,
+    static_vectors: bool | None = None,
+    shapes: bool = True,
+    word_width: int = 64,
+    max_words: int = 0,
+    word_from_vectors: bool = False,
+    word_dropout: float = 0.1,
+    char_width: int = 32,
+    char_filters: int = 128,
+    char_kernel: int = 3,
+    max_chars: int = 20,
+    projection: int = 192,
+    lstm_width: int = 96,
+    lstm_depth: int = 1,
+    memory: bool = True,
+    ignore: list[str] = ["emoji", "url"],  # noqa: B006 (spaCy copies defaults into the config)
+) -> Model[list[Doc], list[Floats2d]]:
+    """docs/configuration.md describes each setting."""
+    settings = dict(locals(), ignore=list(check_ignore(ignore)))
+    if max_chars < 1:
+        raise ValueError("`max_chars` must be at least 1. `char_filters = 0` switches the CNN off.")
+    return Model(
+        ENCODER_NAME,
+        _forward,
+        init=_initialize,
+        dims={"nO": 2 * lstm_width or projection or None},
+        attrs={"settings": settings, "lexicon": None, "dropout_rate": 0.0},
+        shims=[EncoderBridge()],
+    )
+
+
+class EncoderBridge(TorchBridge):
+    def __init__(self) -> None:
+        super().__init__(Encoder)
+        self._featurizer: Featurizer | None = None
+
+    def featurizer(self, lexicon: dict[str, Any], vectors: Vectors) -> Featurizer:
+        """Vectors come from the Docs, as a sourced component keeps its old pipeline's vocab."""
+        known = self._featurizer
+        if known is None or known.lexicon is not lexicon or known.vectors is not vectors:
+            known = self._featurizer = Featurizer(lexicon, vectors)
+        return known
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"_featurizer": None}
+
+
+def _initialize(model: Model, X: list[Doc] | None = None, Y: Any = None) -> None:
+    if not X:
+        raise ValueError("The encoder learns its words from the training data: give it examples.")
+    settings, vectors = model.attrs["settings"], X[0].vocab.vectors
+    static = (
+        bool(vectors.size) if settings["static_vectors"] is None else settings["static_vectors"]
+    )
+    from_vectors = settings["word_from_vectors"] and settings["word_width"] > 0
+    if (static or from_vectors) and not vectors.size:
+        raise ValueError(
+            "The encoder is set to use vectors, but the pipeline has none. Set [initialize] "
+            "vectors, or switch `static_vectors` and `word_from_vectors` off."
+        )
+    if from_vectors and settings["word_width"] != vectors.shape[1]:
+        raise ValueError(f"`word_from_vectors` needs `word_width = {vectors.shape[1]}`.")
+
+    layout = Layout(X, settings["ignore"])
+    counts = Counter(layout.forms[form] for form in layout.form_of.tolist())
+    words, chars = learn_lexicon(counts, settings["max_words"])
+    needs_vectors = static or from_vectors
+    model.attrs["lexicon"] = {
+        "words": list(words),
+        "chars": chars,
+        "max_chars": settings["max_chars"],
+        "shapes": settings["shapes"],
+        "static_vectors": static,
+        "vectors": vector_table.VectorIndex(vectors).fingerprint() if needs_vectors else None,
+    }
+    bridge: Any = model.shims[0]
+    same = "word_width", "char_width", "char_filters", "char_kernel", "projection"
+    bridge.build(
+        words={name: settings[name] for name in same}
+        | {
+            "vector_width": vectors.shape[1],
+            "vector_slots": static * vector_table.N_SLOTS,
+            "n_flags": static * vector_table.N_FLAGS + settings["shapes"] * N_SHAPE_FLAGS,
+            "n_words": len(words) + 1,
+            "word_from_vectors": from_vectors,
+            "n_chars": len(chars) + N_SPECIAL_CHARS,
+        },
+        **{name: settings[name] for name in ("lstm_width", "lstm_depth", "memory")},
+    )
+    if settings["word_dropout"]:
+        # Rare words are hidden most, so that the model learns to do without them.
+        rates = [max(1 / (1 + count), settings["word_dropout"]) for count in words.values()]
+        bridge.module.words.drop_rates[1:] = torch.tensor(rates)
+    model.set_dim("nO", bridge.module.width, force=True)
+
+
+def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2d], Callable]:
+    bridge: Any = model.shims[0]
+    width, device = bridge.module.width, bridge.device
+    layout = Layout(docs, model.attrs["settings"]["ignore"]) if docs else None
+    if not layout:
+        return [model.ops.alloc2f(len(doc), width) for doc in docs], lambda gradients: []
+
+    used, word_of = np.unique(layout.form_of, return_inverse=True)
+    forms = [layout.forms[form] for form in used.tolist()]
+    numbers: dict[str, int] = {}
+    lower_of = np.array([numbers.setdefault(form.lower(), len(numbers)) for form in forms])
+    _, group_of = np.unique(layout.doc_of * len(numbers) + lower_of[word_of], return_inverse=True)
+    features = bridge.featurizer(model.attrs["lexicon"], docs[0].vocab.vectors)(forms, device)
+    text = Text(features, word_of, lengths_of(layout.starts), group_of)
+    (states,), backprop_states = bridge((text, model.attrs["dropout_rate"]), is_train)
+
+    tokens = torch.as_tensor(layout.first_token, device=device)
+    n_tokens = int(layout.offsets[-1])
+    if len(tokens) < n_tokens:
+        states = states.new_zeros(n_tokens, width).index_copy_(0, tokens, states)
+
+    def backprop(gradients: list[Floats2d]) -> list:
+        joined = xp2torch(model.ops.xp.concatenate(gradients), device=device)
+        backprop_states([joined.index_select(0, tokens)])
+        return []
+
+    return model.ops.xp.split(torch2xp(states, ops=model.ops), layout.offsets[1:-1]), backprop

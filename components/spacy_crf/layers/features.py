@@ -1,0 +1,80 @@
+"""From words to the numbers that the encoder reads."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+import torch
+from spacy.vectors import Vectors
+from thinc.api import xp2torch
+
+from ..nn.words import PADDING, UNKNOWN_WORD, WordFeatures
+from .vectors import VectorIndex
+
+N_SHAPE_FLAGS = 6
+_UNKNOWN_CHAR, _WORD_START, _WORD_END = range(PADDING + 1, PADDING + 4)
+N_SPECIAL_CHARS = 4
+
+
+def learn_lexicon(counts: Counter[str], max_words: int) -> tuple[Counter[str], str]:
+    """The lower-cased words to embed, commonest first, and the characters to embed."""
+    words: Counter[str] = Counter()
+    chars: Counter[str] = Counter()
+    for form, count in sorted(counts.items()):
+        words[form.lower()] += count
+        chars.update(dict.fromkeys(form + form.lower() + form.upper(), count))
+    # Characters seen once train the row for those never seen.
+    common = sorted(char for char, count in chars.items() if count > 1)
+    return Counter(dict(words.most_common(max_words or None))), "".join(common)
+
+
+class Featurizer:
+    def __init__(self, lexicon: dict[str, Any], vectors: Vectors):
+        self.lexicon = lexicon
+        self.vectors = vectors
+        self._word_ids = {word: i for i, word in enumerate(lexicon["words"], UNKNOWN_WORD + 1)}
+        # The last is no character: it gives every search a place to land.
+        self._code_points = np.array([*map(ord, lexicon["chars"]), 0x110000], dtype=np.uint32)
+        self._index = None
+        if lexicon["vectors"]:
+            self._index = VectorIndex(vectors)
+            self._index.check(lexicon["vectors"])
+
+    def __call__(self, forms: list[str], device: torch.device) -> WordFeatures:
+        ids = np.array([self._word_ids.get(form.lower(), UNKNOWN_WORD) for form in forms])
+        flags = np.zeros((len(forms), 0), dtype=np.float32)
+        if self.lexicon["shapes"]:
+            flags = np.array([_shape(form) for form in forms], dtype=np.float32)
+        table, rows = np.zeros((1, 1), dtype=np.float32), np.full((len(forms), 1), -1)
+        if self._index is not None:
+            table, rows, vector_flags = self._index.look_up(forms)
+            if self.lexicon["static_vectors"]:
+                flags = np.concatenate([flags, vector_flags], axis=1)
+        arrays = ids, self._chars(forms), flags, rows, table
+        return WordFeatures(*(xp2torch(array, device=device) for array in arrays))
+
+    def _chars(self, forms: list[str]) -> np.ndarray:
+        """A start mark, the characters and an end mark. A long word keeps its two ends."""
+        limit = self.lexicon["max_chars"]
+        head, tail = limit // 2, limit - limit // 2
+        cut = [form if len(form) <= limit else form[:head] + form[-tail:] for form in forms]
+        lengths = np.fromiter(map(len, cut), np.intp)
+        points = np.frombuffer("".join(cut).encode("utf-32-le"), "<u4")
+        places = np.searchsorted(self._code_points, points)
+        ids = np.where(self._code_points[places] == points, places + N_SPECIAL_CHARS, _UNKNOWN_CHAR)
+        chars = np.full((len(forms), lengths.max() + 2), PADDING)
+        chars[:, 0] = _WORD_START
+        chars[:, 1:][np.arange(chars.shape[1] - 1) < lengths[:, None]] = ids
+        chars[np.arange(len(forms)), lengths + 1] = _WORD_END
+        return chars
+
+
+def _shape(form: str) -> tuple[bool, ...]:
+    return (
+        form[:1].isupper(),
+        form.isupper(),
+        form.islower(),
+        not form.isalpha() and any(map(str.isdigit, form)),
+        "-" in form,
+        not form[:1].isalnum(),
+    )

@@ -1,0 +1,72 @@
+"""Any tok2vec layer under a CRF or a softmax: Docs in, the scores of all their tokens out."""
+
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from spacy.tokens import Doc
+from thinc.api import Model, torch2xp, xp2torch
+from thinc.types import Floats2d
+
+from ..core.viterbi import Scores
+from ..nn.head import Head
+from .bridge import TorchBridge
+
+
+def build_crf(tok2vec: Model[list[Doc], list[Floats2d]]) -> Model[list[Doc], Scores]:
+    return _build(tok2vec, crf=True)
+
+
+def build_softmax(tok2vec: Model[list[Doc], list[Floats2d]]) -> Model[list[Doc], Scores]:
+    return _build(tok2vec, crf=False)
+
+
+def _build(tok2vec: Model, *, crf: bool) -> Model:
+    return Model(
+        "spacy_crf.head",
+        _forward,
+        init=_initialize,
+        layers=[tok2vec],
+        refs={"tok2vec": tok2vec},
+        dims={"nO": None},
+        attrs={"crf": crf, "dropout_rate": 0.0, "resize_output": _resize},
+        shims=[TorchBridge(Head)],
+    )
+
+
+def _initialize(model: Model, X: list[Doc] | None = None, Y: Any = None) -> None:
+    tok2vec = model.layers[0].initialize(X=X)
+    width = tok2vec.get_dim("nO") if tok2vec.has_dim("nO") else tok2vec.predict(X)[0].shape[1]
+    bridge: Any = model.shims[0]
+    bridge.build(width=width, n_tags=model.get_dim("nO"), crf=model.attrs["crf"])
+
+
+def _resize(model: Model, n_tags: int) -> Model:
+    model.set_dim("nO", n_tags, force=True)
+    bridge: Any = model.shims[0]
+    if bridge.is_built and bridge.cfg["n_tags"] < n_tags:
+        smaller = bridge.module
+        bridge.build(**bridge.cfg | {"n_tags": n_tags})
+        bridge.module.inherit(smaller)
+    return model
+
+
+def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[Scores, Callable]:
+    bridge: Any = model.shims[0]
+    device, xp = bridge.device, model.ops.xp
+    rows, backprop_rows = model.layers[0](docs, is_train)
+    states = xp2torch(rows[0] if len(rows) == 1 else xp.concatenate(rows), is_train, device)
+    outputs, backprop_outputs = bridge((states, model.attrs["dropout_rate"]), is_train)
+
+    def backprop(gradient: Scores) -> Any:
+        backprop_outputs([torch.from_numpy(part) for part in gradient])
+        assert states.grad is not None
+        flat = torch2xp(states.grad, ops=model.ops)
+        return backprop_rows(model.ops.unflatten(flat, model.ops.asarray1i(list(map(len, docs)))))
+
+    # Decoding takes many small steps, which the CPU does best wherever the model runs.
+    return Scores(*(output.cpu().numpy() for output in outputs)), backprop if is_train else _no_op
+
+
+def _no_op(gradient: Scores) -> list:
+    return []

@@ -1,0 +1,94 @@
+"""Looks words up in `nlp.vocab.vectors`, and knows that table from any other."""
+
+import hashlib
+from typing import Any
+
+import numpy as np
+from spacy.strings import get_string_id
+from spacy.vectors import Vectors
+from thinc.api import to_numpy
+
+N_SLOTS = 3  # the word as written, lower-cased, and its part before a hyphen
+N_FLAGS = 8  # for each of four casings, whether the table has it and how common it is
+_SAMPLED_ROWS = 256
+
+
+class VectorIndex:
+    def __init__(self, vectors: Vectors):
+        self.vectors = vectors
+        count = len(vectors.key2row)
+        self._listed_keys = np.fromiter(vectors.key2row, np.uint64, count)
+        self._listed_rows = np.fromiter(vectors.key2row.values(), np.int64, count)
+        # fastText lists words by frequency, and spaCy keeps that order.
+        self._ranks = np.argsort(self._listed_keys)
+        self._keys = self._listed_keys[self._ranks]
+
+    def fingerprint(self, trained_on: dict[str, Any] | None = None) -> dict[str, Any]:
+        """Identify the table. Words added since `trained_on` was taken do not count."""
+        n_keys = trained_on["keys"] if trained_on else len(self._keys)
+        rows = self._listed_rows[:n_keys]
+        digest = hashlib.sha256(self._listed_keys[:n_keys].astype("<u8").tobytes())
+        digest.update(rows.astype("<i8").tobytes())
+        if self.vectors.mode == "floret":
+            rows = np.arange(self.vectors.shape[0])
+        sample = self.vectors.data[rows[:: max(len(rows) // _SAMPLED_ROWS, 1)]]
+        digest.update(to_numpy(sample).astype("<f4").tobytes())
+        return {
+            "name": self.vectors.name,
+            "keys": n_keys,
+            "width": self.vectors.shape[1],
+            "sha256": digest.hexdigest(),
+        }
+
+    def check(self, trained_on: dict[str, Any]) -> None:
+        if self.fingerprint(trained_on)["sha256"] != trained_on["sha256"]:
+            here = _describe(self.fingerprint()) if self.vectors.size else "no vectors"
+            raise ValueError(
+                f"Wrong vectors: the model was trained with {_describe(trained_on)}, but this "
+                f"pipeline has {here}. Use it in a pipeline with the vectors that it was trained "
+                "with (in a config, set [initialize] vectors), or train it again with these."
+            )
+
+    def look_up(self, forms: list[str]) -> tuple[Any, np.ndarray, np.ndarray]:
+        """A table, each form's rows in it (-1 for none), and its flags."""
+        spellings = [spelling for form in forms for spelling in _spellings(form)]
+        if self.vectors.mode == "floret":
+            # Built from character n-grams, so every spelling has a vector and none a rank.
+            table = self.vectors.get_batch(spellings)
+            rows = np.arange(len(spellings)).reshape(len(forms), -1)
+            commonness = np.zeros(rows.shape)
+        else:
+            table = self.vectors.data
+            keys = np.fromiter(map(get_string_id, spellings), np.uint64).reshape(len(forms), -1)
+            places = np.searchsorted(self._keys, keys).clip(max=len(self._keys) - 1)
+            ranks, known = self._ranks[places], self._keys[places] == keys
+            rows = np.where(known, self._listed_rows[ranks], -1)
+            commonness = np.where(known, (14 - np.log1p(ranks)) / 3, 0)
+        written, lower, title, upper, head, head_title, tail, tail_lower = rows.T
+        slots = [
+            _first_known(written, lower, title, tail, tail_lower),
+            _first_known(lower, tail_lower),
+            _first_known(head_title, head),
+        ]
+        flags = np.concatenate([rows[:, :4] >= 0, commonness[:, :4]], axis=1, dtype=np.float32)
+        return table, np.stack(slots, axis=1), flags
+
+
+def _spellings(form: str) -> tuple[str, ...]:
+    head, tail = form.partition("-")[0], form.rpartition("-")[2]
+    casings = form, form.lower(), form.title(), form.upper()
+    return *casings, head or form, head.title() or form, tail or form, tail.lower() or form
+
+
+def _first_known(*choices: np.ndarray) -> np.ndarray:
+    rows = choices[0]
+    for choice in choices[1:]:
+        rows = np.where(rows >= 0, rows, choice)
+    return rows
+
+
+def _describe(fingerprint: dict[str, Any]) -> str:
+    return (
+        f"the table {fingerprint['name']!r} ({fingerprint['keys']} keys, "
+        f"{fingerprint['width']} wide, fingerprint {fingerprint['sha256'][:8]})"
+    )

@@ -1,0 +1,29 @@
+"""`span._.confidence`.
+
+spaCy stores a span's extension under its offsets alone. Candidates share offsets and differ in
+label, so what is stored there is a table by label, which a getter reads.
+"""
+
+from spacy.tokens import Doc, Span
+
+
+def _key(start_char: int, end_char: int) -> tuple[str, str, int, int]:
+    # The shape of spaCy's own keys, which `Span.as_doc` and `Doc.from_docs` know how to move.
+    return "._.", "spacy_crf.confidence", start_char, end_char
+
+
+def confidences_at(doc: Doc, start_char: int, end_char: int) -> dict[str, float]:
+    return doc.user_data.setdefault(_key(start_char, end_char), {})
+
+
+def get_confidence(span: Span) -> float | None:
+    return span.doc.user_data.get(_key(span.start_char, span.end_char), {}).get(span.label_)
+
+
+def set_confidence(span: Span, confidence: float) -> None:
+    confidences_at(span.doc, span.start_char, span.end_char)[span.label_] = confidence
+
+
+def register_confidence() -> None:
+    if not Span.has_extension("confidence"):
+        Span.set_extension("confidence", getter=get_confidence, setter=set_confidence)

@@ -1,0 +1,80 @@
+"""What is known of a text's entities, as the tags that each word may still take.
+
+Gold annotation, partial annotation, preset entities and blocked tokens are all this one mask.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from spacy.attrs import ENT_IOB, ENT_TYPE
+from spacy.strings import get_string_id
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from ..core.schemes import Scheme, Spans
+from ..layers.layout import Layout
+
+MISSING, INSIDE, OUTSIDE, BEGIN = range(4)  # the values of `token.ent_iob`
+_IOB_OF_BILUO = {"B": BEGIN, "U": BEGIN, "I": INSIDE, "L": INSIDE, "O": OUTSIDE}
+
+
+class Constraints(NamedTuple):
+    permitted: np.ndarray  # (words, tags)
+    known: np.ndarray  # (words,) true where only one tag is left
+    starts: np.ndarray  # (words,) sentence starts, none of which splits a known entity
+
+
+def entity_marks(doc: Doc) -> np.ndarray:
+    """(tokens, 2): each token's `ent_iob` and `ent_type`."""
+    return doc.to_array([ENT_IOB, ENT_TYPE])
+
+
+def preset_marks(doc: Doc) -> np.ndarray:
+    marks = entity_marks(doc)
+    # An entity_ruler sets O on all that it does not match, so O says nothing.
+    marks[marks[:, 0] == OUTSIDE] = MISSING
+    return marks
+
+
+def gold_marks(example: Example) -> np.ndarray:
+    """The gold entities on the predicted Doc's tokens. Those that do not align are missing."""
+    if np.array_equal(example.predicted.to_array("ORTH"), example.reference.to_array("ORTH")):
+        return entity_marks(example.reference)
+    marks = [
+        (_IOB_OF_BILUO.get(tag[0], MISSING), get_string_id(tag[2:])) if tag else (MISSING, 0)
+        for tag in example.get_aligned_ner()
+    ]
+    return np.array(marks, dtype=np.uint64).reshape(-1, 2)
+
+
+def constrain(
+    marks: np.ndarray, layout: Layout, scheme: Scheme, labels: Sequence[str]
+) -> Constraints:
+    """Entities with none of the model's labels, and blocked tokens, can only be outside."""
+    iob, types = marks.T
+    begins = np.flatnonzero(iob == BEGIN)
+    edges = np.append(np.flatnonzero(iob != INSIDE), len(iob))
+    stops = edges[np.searchsorted(edges, begins, side="right")]
+    numbers = {get_string_id(label): number for number, label in enumerate(labels)}
+    label_of = np.array([numbers.get(key, -1) for key in types[begins].tolist()], dtype=np.intp)
+
+    ends = np.searchsorted(layout.first_token, stops)
+    firsts = np.searchsorted(layout.last_token, begins)
+    firsts[1:] = np.maximum(firsts[1:], ends[:-1])  # two entities may share a rejoined word
+    spans = Spans(firsts, ends, label_of)
+    starts = layout.starts.copy()
+    # No predicted entity may reach over a preset one that lies wholly on ignored tokens.
+    starts[firsts[(firsts == ends) & (firsts < len(layout))]] = True
+    spans = spans.select(firsts < ends)
+    starts[spans._replace(starts=spans.starts + 1).rows()] = False
+
+    known = iob[layout.first_token] != MISSING
+    known[spans.rows()] = True
+    spans = spans.select(spans.labels >= 0)
+    permitted = np.ones((len(layout), scheme.n_tags), dtype=bool)
+    permitted[known] = scheme.encode(spans, len(layout))[known, None] == np.arange(scheme.n_tags)
+    # In BIO nothing else stops the next word from making a known entity longer.
+    following = spans.ends[spans.ends < len(layout)]
+    permitted[following] &= scheme.may_start
+    return Constraints(permitted, known, starts)

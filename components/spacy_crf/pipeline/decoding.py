@@ -1,0 +1,63 @@
+"""From a batch's scores to its entities and their probabilities."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core.packing import Packing, lengths_of
+from ..core.schemes import Scheme, Spans
+from ..core.viterbi import Scores, viterbi
+from ..layers.layout import Layout
+from ..nn.crf import Posterior
+from ..nn.spans import likely_spans, span_probabilities
+
+
+class Entity(NamedTuple):
+    """Offsets count the tokens of its own Doc."""
+
+    start: int
+    end: int
+    label: str
+    confidence: float
+
+
+def legal(scores: Scores, scheme: Scheme) -> Scores:
+    """Forbid every path that the scheme does not allow."""
+    return Scores(
+        scores.emissions,
+        np.where(scheme.may_follow, scores.transitions, -np.inf),
+        np.where(scheme.may_start, scores.start, -np.inf),
+        np.where(scheme.may_end, scores.end, -np.inf),
+    )
+
+
+class Lattice:
+    """The scores of a batch's words, and the entities on the best path through them."""
+
+    def __init__(self, scores: Scores, scheme: Scheme, sentence_starts: np.ndarray):
+        self._scores, self._scheme, self._starts = scores, scheme, sentence_starts
+        self._packing = Packing(lengths_of(sentence_starts))
+        self.best = scheme.decode(viterbi(scores, self._packing), sentence_starts)
+
+    def posterior(self, temperature: float) -> Posterior:
+        return Posterior(Scores(*(part / temperature for part in self._scores)), self._packing)
+
+    def confidences(self, posterior: Posterior) -> np.ndarray:
+        return span_probabilities(posterior, self._scheme, self.best, self._starts)
+
+    def candidates(self, posterior: Posterior, threshold: float) -> tuple[Spans, np.ndarray]:
+        return likely_spans(posterior, self._scheme, threshold, self._starts)
+
+
+def entities_by_doc(
+    spans: Spans, confidences: np.ndarray, layout: Layout, labels: Sequence[str]
+) -> list[list[Entity]]:
+    docs = layout.doc_of[spans.starts]
+    starts = layout.first_token[spans.starts] - layout.offsets[docs]
+    ends = layout.last_token[spans.ends - 1] + 1 - layout.offsets[docs]
+    found: list[list[Entity]] = [[] for _ in layout.offsets[1:]]
+    columns = (column.tolist() for column in (docs, starts, ends, spans.labels, confidences))
+    for doc, start, end, label, confidence in zip(*columns, strict=True):
+        found[doc].append(Entity(start, end, labels[label], confidence))
+    return found

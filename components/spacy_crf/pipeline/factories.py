@@ -1,0 +1,58 @@
+from collections.abc import Callable
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from thinc.api import Model
+
+from .confidence import register_confidence
+from .ner import CRFEntityRecognizer
+from .sentencizer import split_sentences
+
+# On import, so that a DocBin's confidences can be read with no model loaded.
+register_confidence()
+
+
+@Language.factory(
+    "crf_ner",
+    assigns=["doc.ents", "token.ent_iob", "token.ent_type", "span._.confidence"],
+    default_config={
+        "model": {
+            "@architectures": "spacy_crf.CRF.v1",
+            "tok2vec": {"@architectures": "spacy_crf.BiLSTMEncoder.v1"},
+        },
+        "scheme": "BIOES",
+        "overwrite": False,
+        "spans_key": None,
+        "threshold": 0.1,
+        "ignore": ["emoji", "url"],
+        "scorer": {"@scorers": "spacy.ner_scorer.v1"},
+    },
+    default_score_weights={"ents_f": 1.0, "ents_p": 0.0, "ents_r": 0.0, "ents_per_type": None},
+)
+def make_crf_ner(
+    nlp: Language,
+    name: str,
+    model: Model,
+    scheme: str,
+    overwrite: bool,
+    spans_key: str | None,
+    threshold: float,
+    ignore: list[str],
+    scorer: Callable | None,
+) -> CRFEntityRecognizer:
+    return CRFEntityRecognizer(
+        nlp.vocab,
+        model,
+        name,
+        scheme=scheme,
+        overwrite=overwrite,
+        spans_key=spans_key,
+        threshold=threshold,
+        ignore=ignore,
+        scorer=scorer,
+    )
+
+
+@Language.factory("crf_sentencizer", assigns=["token.is_sent_start", "doc.sents"])
+def make_crf_sentencizer(nlp: Language, name: str) -> Callable[[Doc], Doc]:
+    return split_sentences

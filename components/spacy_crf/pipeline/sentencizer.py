@@ -1,0 +1,20 @@
+import numpy as np
+from spacy.tokens import Doc
+
+from ..layers.layout import IGNORABLE, Layout
+
+
+def split_sentences(doc: Doc) -> Doc:
+    """The `crf_sentencizer` component: write the sentences that `crf_ner` would read."""
+    if len(doc) and not doc.has_annotation("SENT_START", require_complete=True):
+        layout = Layout([doc], IGNORABLE)
+        marks = doc.to_array("SENT_START").astype(np.int64)
+        marks[marks == 0] = -1
+        # Whatever is left out before the first word belongs to the first sentence.
+        firsts = layout.first_token[layout.starts][1:]
+        seen = np.cumsum(marks == 1)
+        previous = layout.last_token[np.flatnonzero(layout.starts)[1:] - 1]
+        marks[firsts[seen[firsts] == seen[previous]]] = 1
+        marks[0] = 1
+        doc.from_array(["SENT_START"], marks.astype(np.uint64))
+    return doc

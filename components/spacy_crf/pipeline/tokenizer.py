@@ -1,0 +1,53 @@
+"""A tokenizer that cuts Latin-script text as the CoNLL corpora are cut, however it is typed."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from spacy.language import Language
+from spacy.tokenizer import Tokenizer
+
+from ..core.words import APOSTROPHES, HYPHENS
+
+_ACCENTS = "\u0300-\u036f"
+_INVISIBLE = "\u00ad\u200b-\u200f\u2060\ufeff"
+_APOSTROPHE = f"[{APOSTROPHES}]"
+_HYPHEN = f"[{HYPHENS}]"
+_RUN = rf"\w[\w{_ACCENTS}]*"
+_JOINER = "|".join(
+    [
+        f"{_HYPHEN}{_APOSTROPHE}?",
+        f"{_APOSTROPHE}{_HYPHEN}?",
+        f"[{_INVISIBLE}]+",
+        r"(?<=\d)[,:](?=\d)",
+        r"\.(?![A-Z][a-z])",  # "Amazon.com", but not a missing space
+    ]
+)
+_MORE = rf"(?:(?:{_JOINER}){_RUN})*(?:{_HYPHEN}(?=,|$))?"
+
+
+def create_tokenizer(abbreviations: list[str] = []) -> Callable[[Language], Tokenizer]:  # noqa: B006
+    """`abbreviations` keep their full stop, in any letter case, and so end no sentence."""
+
+    def create(nlp: Language) -> Tokenizer:
+        # One pass that matches whole tokens. Stripping prefixes and suffixes one by one, as
+        # spaCy does by default, takes quadratic time on a long run of punctuation.
+        return Tokenizer(nlp.vocab, infix_finditer=_token_pattern(abbreviations).finditer)
+
+    return create
+
+
+def _token_pattern(abbreviations: Iterable[str]) -> re.Pattern[str]:
+    stems = "|".join(re.escape(word.removesuffix(".")) for word in abbreviations) or "(?!)"
+    alternatives = [
+        r"\w+$",  # most words, at once
+        r"(?i:https?://|www\.)\S*[\w/=#]",
+        r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+",
+        rf"(?i:{stems})\.(?!\.)(?:{_HYPHEN}{_RUN}{_MORE})?",
+        rf"(?:[^\W\d_][{_ACCENTS}]*\.(?!\.)(?:{_HYPHEN}(?=\w\.))?)+(?:{_HYPHEN}{_RUN})*",  # initials
+        rf"{_APOSTROPHE}(?:(?i:[stnkm])|\d\d)(?![\w{_ACCENTS}{APOSTROPHES}]){_MORE}",  # 's, '98
+        "[0-9#*]\ufe0f?\u20e3",
+        _RUN + _MORE,
+        rf"\.+|[!?]+|-+|,,|{_APOSTROPHE}{{2}}",
+        rf"\S[{_ACCENTS}]*",
+    ]
+    return re.compile("|".join(alternatives))

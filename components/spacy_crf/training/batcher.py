@@ -1,0 +1,78 @@
+"""Batches made of runs: stretches of whole sentences from one Doc.
+
+A run is long enough for document memory to matter, and short enough for a batch to mix Docs.
+spaCy reads and augments a corpus only once, so runs are cut and augmented here, every epoch.
+"""
+
+import functools
+import random
+from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
+
+import numpy as np
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.util import get_lang_class
+
+from ..layers.layout import IGNORABLE, Layout
+from ..pipeline.constraints import INSIDE
+
+
+def create_run_batcher(
+    size: int = 1700, run_length: int = 500, augmenter: Callable | None = None
+) -> Callable[[Iterable[Example]], Iterator[list[Example]]]:
+    """Both sizes count tokens. Every epoch has the same number of batches."""
+    if min(size, run_length) < 1:
+        raise ValueError("`size` and `run_length` must be at least 1.")
+    language_of = functools.cache(lambda vocab: get_lang_class(vocab.lang or "xx")(vocab))
+
+    def batches(examples: Iterable[Example]) -> Iterator[list[Example]]:
+        runs = [run for example in examples if len(example) for run in _cut(example, run_length)]
+        if not runs:
+            return
+        random.shuffle(runs)
+        ends = np.cumsum([len(run) for run in runs])
+        edges = np.linspace(0, ends[-1], max(round(ends[-1] / size), 1) + 1)
+        for first, stop in pairwise(np.searchsorted(ends, edges, side="right")):
+            batch = runs[first:stop] or runs[first : first + 1]
+            if augmenter is not None:
+                nlp = language_of(batch[0].reference.vocab)
+                batch = [augmented for run in batch for augmented in augmenter(nlp, run)]
+            yield batch
+
+    return batches
+
+
+def _cut(example: Example, run_length: int) -> list[Example]:
+    predicted, reference = example.predicted, example.reference
+    n_runs = round(len(predicted) / run_length)
+    if n_runs < 2:
+        return [example]
+    # A cut needs a token boundary in both Docs, outside every gold entity.
+    _, here, there = np.intersect1d(_offsets(predicted), _offsets(reference), return_indices=True)
+    free = reference.to_array("ENT_IOB")[there] != INSIDE
+    here, there = here[free], there[free]
+    layout = Layout([predicted], IGNORABLE)
+    sentences = np.flatnonzero(np.isin(here, layout.first_token[layout.starts]))
+
+    stride = len(predicted) / n_runs
+    targets = (np.arange(1, n_runs) + random.uniform(-0.4, 0.4)) * stride
+    cuts = np.searchsorted(here, targets)
+    next_sentence = np.append(sentences, len(here))[np.searchsorted(sentences, cuts)]
+    here, there = np.append(here, len(predicted)), np.append(there, len(reference))
+    cuts = np.where(here[next_sentence] - targets < stride / 2, next_sentence, cuts)
+    cuts = np.unique([0, *cuts, len(here) - 1])
+    pieces = zip(_pieces(predicted, here[cuts]), _pieces(reference, there[cuts]), strict=True)
+    return [Example(*pair) for pair in pieces]
+
+
+def _offsets(doc: Doc) -> np.ndarray:
+    return doc.to_array("IDX")
+
+
+def _pieces(doc: Doc, edges: np.ndarray) -> Iterator[Doc]:
+    # Left to itself, `as_doc` reads the whole Doc again for each piece.
+    head = doc._get_array_attrs()  # type: ignore[attr-defined]
+    array = doc.to_array(head)
+    for start, end in pairwise(edges.tolist()):
+        yield doc[start:end].as_doc(array_head=head, array=array)  # type: ignore[call-arg]
