@@ -7,14 +7,21 @@ import typer
 from ..core.errors import InputError
 from . import compare, evaluate, inspect, score
 from .convert import convert
+from .init import fill, init
+from .package import package
 from .split import split
 from .tag import tag
+from .train import train
 from .vectors import vectors
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command()(init)
+app.command(hidden=True)(fill)
 app.command()(convert)
 app.command()(split)
 app.command()(vectors)
+app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(train)
+app.command()(package)
 app.command()(tag)
 app.command()(evaluate.evaluate)
 app.command()(score.score)

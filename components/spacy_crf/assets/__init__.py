@@ -1,0 +1,1 @@
+"""Fetches and checks the corpus and vectors of a workflow."""

@@ -1,0 +1,99 @@
+"""Brings one asset's files into the assets folder, from the first source that has them."""
+
+import hashlib
+import shutil
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+from urllib.parse import urlsplit
+
+from ..core.errors import InputError
+from ..core.files import atomic_output
+from .sources import Unavailable, conda_install, conda_tool, download
+
+Report = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Asset:
+    name: str
+    url: str  # of a zip file or a wheel
+    conda: str
+    files: dict[str, str]  # a path inside the asset, and its sha256
+    credit: dict[str, str] = field(default_factory=dict)
+
+
+def file_name(url: str) -> str:
+    return PurePosixPath(urlsplit(url).path).name
+
+
+def fetch(asset: Asset, needed: Iterable[str], folder: Path, report: Report) -> None:
+    """Raises `Unavailable`, saying which file to put where, when no source serves."""
+    target = folder / asset.name
+    lacking = [name for name in needed if _sha256(target / name) != asset.files[name]]
+    if not lacking:
+        report(f"{target}: present, with the right checksums")
+        return
+    with tempfile.TemporaryDirectory() as scratch:
+        tree = Path(scratch, "tree")
+        try:
+            origin = _unpack_first_source(asset, folder, tree, report)
+        except Unavailable as reason:
+            wrong = [name for name in lacking if (target / name).exists()]
+            state = f"has the wrong checksum for {', '.join(wrong)}" if wrong else "is missing"
+            raise Unavailable(
+                f"{target} {state} ({reason}).\n"
+                f"  Download {asset.url}\n  and save it as {folder / file_name(asset.url)}"
+            ) from None
+        # Files that only another language needs are kept too: fetching again can take minutes.
+        found = {name: path for name in asset.files if (path := _find(asset, name, tree))}
+        for name in lacking:
+            if name not in found:
+                raise InputError(f"holds no {name} with sha256 {asset.files[name]}", origin)
+        for name, path in found.items():
+            with atomic_output(target / name) as draft:
+                shutil.copyfile(path, draft)
+    report(f"{target}: taken from {origin}, with the right checksums")
+
+
+def _unpack_first_source(asset: Asset, folder: Path, tree: Path, report: Report) -> str:
+    archive = folder / file_name(asset.url)
+    if archive.exists():
+        _unzip(asset, archive, tree, str(archive))
+        return str(archive)
+    try:
+        report(f"Downloading {asset.url}")
+        download(asset.url, tree.with_name("archive"))
+    except Unavailable as no_download:
+        try:
+            tool = conda_tool()
+            report(f"Installing {asset.conda} from conda-forge, which can take minutes")
+            conda_install(tool, asset.conda, tree)
+        except Unavailable as no_conda:
+            raise Unavailable(f"{no_download}; {no_conda}") from None
+        return f"conda-forge's {asset.conda}"
+    _unzip(asset, tree.with_name("archive"), tree, asset.url)
+    return asset.url
+
+
+def _unzip(asset: Asset, archive: Path, tree: Path, origin: str) -> None:
+    try:
+        with zipfile.ZipFile(archive) as members:
+            members.extractall(tree, [m for m in members.namelist() if m.endswith((*asset.files,))])
+    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+        raise InputError(f"is corrupt ({error}); download it again", origin) from None
+
+
+def _find(asset: Asset, name: str, tree: Path) -> Path | None:
+    """Every source has its own folders around the files, so the checksum picks the one."""
+    return next((path for path in tree.rglob(name) if _sha256(path) == asset.files[name]), None)
+
+
+def _sha256(path: Path) -> str | None:
+    if not path.is_file():
+        return None
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

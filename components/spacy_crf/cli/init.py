@@ -1,0 +1,58 @@
+import shlex
+from pathlib import Path
+
+import typer
+
+from ..data.alignment import BadSpans
+from ..data.corpus import N_SENTS
+from ..data.counts import describe_corpus
+from . import corpus_options as options
+
+
+def init(
+    folder: Path = typer.Argument(help="A new or empty folder for the project."),
+    data: Path = typer.Option(help="The corpus: columns, JSONL or DocBin."),
+    lang: str | None = typer.Option(None, help="A spaCy language code. Needed without --base."),
+    dev: Path | None = typer.Option(None, help="A dev set. Else a fifth of --data is set aside."),
+    test: Path | None = typer.Option(None, help="A held-out set for the final scores."),
+    vectors: str | None = typer.Option(None, help="A .vec or .vec.gz file, or a spaCy pipeline."),
+    base: str | None = typer.Option(None, help="A trained crf_ner pipeline to go on from."),
+    name: str = typer.Option("ner", help="The package is called LANG_NAME."),
+    encoding: options.Encoding = None,
+    n_sents: options.NSents = N_SENTS,
+    word_column: options.WordColumn = None,
+    tag_column: options.TagColumn = -1,
+    partial: options.Partial = False,
+    bad_spans: options.OnBadSpans = BadSpans.stop,
+) -> None:
+    """Write a spaCy project that turns your own corpus into a wheel."""
+    from ..scaffold.plan import Reading, make_plan
+    from ..scaffold.project import check_empty, write_project
+
+    check_empty(folder)
+    files = {role: path for role, path in (("data", data), ("dev", dev), ("test", test)) if path}
+    reading = Reading(encoding, n_sents, word_column, tag_column, partial, bad_spans)
+    plan = make_plan(files, reading, lang=lang, name=name, vectors=vectors, base=base)
+    write_project(plan, folder)
+    for role, path in files.items():
+        typer.echo(f"{path}: {describe_corpus(plan.docs[role])}")
+    place = shlex.quote(str(folder))
+    typer.echo(
+        f"Wrote the project. To build and install {plan.nlp.lang}_{plan.name}:\n"
+        f"  python -m spacy project run all {place}\n"
+        f"  pip install {place}/packages/*.whl"
+    )
+
+
+def fill(
+    base: str = typer.Argument(help="The trained crf_ner pipeline."),
+    output_dir: Path = typer.Argument(help="Folder for the filled .spacy files."),
+    train: Path = typer.Option(help="Labels that this set lacks are filled in."),
+    dev: Path = typer.Option(),
+    test: Path | None = typer.Option(None),
+) -> None:
+    """A step of `init --base` projects: add a model's predictions for labels the data lacks."""
+    from ..scaffold.base import fill_corpus
+
+    parts = {"train": train, "dev": dev} | ({"test": test} if test else {})
+    fill_corpus(base, parts, output_dir)

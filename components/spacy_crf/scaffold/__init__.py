@@ -1,0 +1,1 @@
+"""Writes a spaCy project for a user's own corpus."""

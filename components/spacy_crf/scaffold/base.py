@@ -1,0 +1,106 @@
+"""Going on from a trained model without forgetting the labels that the new data lacks."""
+
+import logging
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+import spacy
+import srsly
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+
+from ..core.errors import InputError
+from ..core.files import atomic_output
+from ..data.corpus import read_corpus, write_parts
+from ..layers.encoder import ENCODER_NAME
+from ..training.corpus import make_example
+
+logger = logging.getLogger(__name__)
+
+
+def load_base(model: str | Path) -> Language:
+    try:
+        nlp = spacy.load(model)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot be loaded as a spaCy pipeline: {error}", model) from None
+    if len(_recognizers(nlp)) != 1:
+        raise InputError("must have one crf_ner component to go on from", model)
+    return nlp
+
+
+def recognizer_name(nlp: Language) -> str:
+    return _recognizers(nlp)[0]
+
+
+def _recognizers(nlp: Language) -> list[str]:
+    return [name for name, factory in nlp.pipe_factories.items() if factory == "crf_ner"]
+
+
+def save_base(nlp: Language, folder: Path, *, read_all_tokens: bool) -> None:
+    """A sourced component takes no options, so they are changed in its copy."""
+    name = recognizer_name(nlp)
+    if read_all_tokens:
+        for node in (node for _, pipe in nlp.pipeline for node in _layers(pipe)):
+            if node.name == ENCODER_NAME:
+                node.attrs["settings"]["ignore"] = []
+    nlp.to_disk(folder)
+    if read_all_tokens:
+        config = spacy.util.load_config(folder / "config.cfg")
+        config["components"][name]["ignore"] = []
+        config.to_disk(folder / "config.cfg", interpolate=False)
+
+
+def _layers(pipe: object) -> list:
+    model = getattr(pipe, "model", None)
+    return list(model.walk()) if model is not None and hasattr(model, "walk") else []
+
+
+def labels_of(docs: Iterable[Doc]) -> set[str]:
+    return {entity.label_ for doc in docs for entity in doc.ents}
+
+
+def lacking_labels(base: Language, docs: Iterable[Doc]) -> set[str]:
+    return set(base.pipe_labels[recognizer_name(base)]) - labels_of(docs)
+
+
+def fill_corpus(model: str, parts: Mapping[str, Path], output: Path) -> None:
+    """Write each part with the base's labels filled in, and a card that says which."""
+    base = load_base(model)
+    corpus = {name: read_corpus(path, base) for name, path in parts.items()}
+    lacking = lacking_labels(base, corpus["train"])
+    sources = []
+    for name, docs in corpus.items():
+        # Dev too: or else the epoch that has forgotten most would score best.
+        if labels := lacking - labels_of(docs):
+            count = fill_labels(base, docs, labels)
+            note = f"{', '.join(sorted(labels))} in {name}: {count:,} entities"
+            note += ", model-labelled by the base model"
+            logger.warning(note)
+            if name != "train":
+                note += ". Scores for these types only show agreement with it"
+            sources.append({"name": note})
+    write_parts(corpus, output)
+    with atomic_output(output / "card.json") as draft:
+        srsly.write_json(draft, {"sources": sources})
+
+
+def fill_labels(base: Language, docs: Sequence[Doc], labels: set[str]) -> int:
+    """Add the base's entities of these types where they touch no gold entity, and count them."""
+    count = 0
+    for doc, tagged in zip(docs, base.pipe(map(_with_gold_preset, docs)), strict=True):
+        taken = {token.i for entity in doc.ents for token in entity}
+        found = [
+            Span(doc, entity.start, entity.end, entity.label_)
+            for entity in tagged.ents
+            if entity.label_ in labels and taken.isdisjoint(range(entity.start, entity.end))
+        ]
+        doc.set_ents(found, default="unmodified")
+        count += len(found)
+    return count
+
+
+def _with_gold_preset(gold: Doc) -> Doc:
+    """The decoder then looks for the best entities around the gold ones."""
+    doc = make_example(gold).predicted
+    doc.set_ents([Span(doc, e.start, e.end, e.label_) for e in gold.ents], default="missing")
+    return doc

@@ -1,0 +1,52 @@
+"""The training config of a new project."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.util import load_config
+from thinc.api import Config
+
+from ..core.words import describe
+from ..layers.layout import IGNORABLE
+from .base import recognizer_name
+
+VECTORS = "assets/vectors"
+BASE = "assets/base"
+_DEFAULT = Path(__file__).parents[1] / "training" / "default.cfg"
+
+
+def needs_all_tokens(docs: Iterable[Doc]) -> bool:
+    """Whether a gold entity starts or ends on a token that crf_ner would read past."""
+    edges = {token.text for doc in docs for entity in doc.ents for token in (entity[0], entity[-1])}
+    return any(describe(text).kind in IGNORABLE.values() for text in edges)
+
+
+def new_config(nlp: Language, *, read_all_tokens: bool) -> Config:
+    config = _for_pipeline(nlp)
+    if nlp.vocab.vectors.size:
+        config["paths"]["vectors"] = VECTORS
+    if read_all_tokens:
+        config["components"]["crf_ner"]["ignore"] = []
+    return config
+
+
+def continuing_config(base: Language) -> Config:
+    config = _for_pipeline(base)
+    name = recognizer_name(base)
+    config["components"]["crf_ner"] = {"source": BASE, "component": name}
+    if any(name in getattr(pipe, "listening_components", ()) for _, pipe in base.pipeline):
+        config["components"]["crf_ner"]["replace_listeners"] = ["model.tok2vec"]
+    if base.vocab.vectors.size:
+        config["paths"]["vectors"] = BASE
+    copy_tokenizer = {"@callbacks": "spacy.copy_from_base_model.v1", "tokenizer": BASE}
+    config["initialize"]["before_init"] = copy_tokenizer
+    return config
+
+
+def _for_pipeline(nlp: Language) -> Config:
+    config = load_config(_DEFAULT)
+    # Chinese, Japanese and others bring a tokenizer of their own.
+    config["nlp"].update(lang=nlp.lang, tokenizer=nlp.config.interpolate()["nlp"]["tokenizer"])
+    return config

@@ -1,0 +1,114 @@
+"""Writes a project's files. Inputs are copied in under fixed names, so the folder can be moved
+and none of the user's paths reaches project.yml, where `$` and quotes have a meaning."""
+
+import re
+import shutil
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import srsly
+
+from ..assets.language import own_vectors_credit
+from ..core.errors import InputError
+from ..core.files import atomic_output
+from ..data.corpus import write_docbin
+from .base import save_base
+from .config import BASE, VECTORS, continuing_config, needs_all_tokens, new_config
+from .plan import DEV_SHARE, Plan
+
+_CONFIG_NOTE = "# The variables in project.yml override seed, epochs and min_steps.\n\n"
+_SCORED_ON = {
+    "dev": "the dev set, which also chose the epoch, so new text may score lower",
+    "test": "a held-out test set",
+}
+
+
+def check_empty(folder: Path) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise InputError("exists and is not an empty folder; name a new one", folder)
+
+
+def write_project(plan: Plan, folder: Path) -> None:
+    check_empty(folder)
+    if not folder.exists():
+        with atomic_output(folder) as draft:
+            _write_files(plan, draft)
+        return
+    # It may be the shell's working folder, which must not be replaced.
+    with tempfile.TemporaryDirectory(dir=folder, prefix=".partial-") as scratch:
+        _write_files(plan, Path(scratch))
+        for path in list(Path(scratch).iterdir()):
+            path.rename(folder / path.name)
+
+
+def _write_files(plan: Plan, folder: Path) -> None:
+    (folder / "assets").mkdir(parents=True)
+    read_all_tokens = any(map(needs_all_tokens, plan.docs.values()))
+    if plan.base:
+        save_base(plan.nlp, folder / BASE, read_all_tokens=read_all_tokens)
+        config = continuing_config(plan.nlp)
+    else:
+        config = new_config(plan.nlp, read_all_tokens=read_all_tokens)
+        if plan.vectors:
+            plan.nlp.to_disk(folder / VECTORS)
+    text = _CONFIG_NOTE + config.to_str(interpolate=False) + "\n"
+    (folder / "config.cfg").write_text(text, encoding="utf-8")
+
+    scored = "test" if "test" in plan.files else "dev"
+    srsly.write_json(folder / "card.json", _card(plan) | {"scored_on": _SCORED_ON[scored]})
+    values = {
+        "lang": plan.nlp.lang,
+        "name": plan.name,
+        "files": {role: _copy_data(plan, role, folder) for role in plan.files},
+        "parts": ["train", "dev", "test"] if scored == "test" else ["train", "dev"],
+        "options": " ".join(["--config config.cfg", *plan.reading.as_arguments()]),
+        "dev_share": DEV_SHARE,
+        "base": plan.base and BASE,
+        "vectors": plan.vectors and VECTORS,
+        "length": config["initialize"]["after_init"],
+    }
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
+    )
+    for name in ("project.yml", "README.md"):
+        text = templates.get_template(f"{name}.jinja").render(values)
+        (folder / name).write_text(text, encoding="utf-8")
+
+
+def _copy_data(plan: Plan, role: str, folder: Path) -> str:
+    source = plan.files[role]
+    if source.is_dir():
+        name = f"assets/{role}.spacy"
+        write_docbin(plan.docs[role], folder / name)
+    else:
+        # The ending tells the format.
+        ending = source.suffix.lower()
+        name = f"assets/{role}{ending if re.fullmatch(r'[.a-z0-9]+', ending) else '.conll'}"
+        shutil.copyfile(source, folder / name)
+    return name
+
+
+def _card(plan: Plan) -> dict[str, Any]:
+    sources: list[Any] = [
+        {"name": f"Corpus: {path.resolve().name}"} for path in plan.files.values()
+    ]
+    terms = ""
+    if plan.vectors:
+        sources.append(own_vectors_credit(Path(plan.vectors).resolve()))
+    if plan.base:
+        # The weights stay bound by the terms of what the base was trained on.
+        meta = plan.nlp.meta
+        terms = meta.get("license") or ""
+        name = f"Base model: {meta['lang']}_{meta['name']} {meta['version']}"
+        sources += [{"name": name, "license": terms or "not stated"}, *(meta.get("sources") or [])]
+    return {
+        "description": "Named entities from a char-CNN + BiLSTM + CRF.",
+        "author": "",
+        "license": terms,
+        "sources": sources,
+    }

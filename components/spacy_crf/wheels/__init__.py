@@ -1,0 +1,1 @@
+"""Builds the two wheels that a trained pipeline ships as."""

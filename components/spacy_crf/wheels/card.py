@@ -1,0 +1,118 @@
+"""A model's card: its scores, sources and terms, for meta.json and as a README."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from ..core.errors import InputError
+
+_TEXT_FIELDS = ("description", "author", "email", "url", "license", "notes", "scored_on")
+_SCORES = {"p": "precision", "r": "recall", "f": "f1"}
+_TRAINING_SCORES = "the dev set, which also chose the epoch, so new text may score lower"
+
+
+def describe_model(model: Path, cards: Sequence[Path], metrics: Path | None) -> dict[str, Any]:
+    """The model's meta with the cards laid over it, in order. Their sources add up."""
+    meta = _read_object(model / "meta.json")
+    meta.pop("scored_on", None)
+    for path in cards:
+        card = _read_object(path)
+        sources = card.get("sources", [])
+        if not isinstance(sources, list) or not all(map(_is_source, sources)):
+            raise InputError('"sources" must be a list of objects, each with a "name"', path)
+        meta["sources"] = [*(meta.get("sources") or []), *sources]
+        for key in (key for key in _TEXT_FIELDS if key in card):
+            if not isinstance(card[key], str):
+                raise InputError(f'"{key}" must be a string', path)
+            # A line break would end the field in the wheel's metadata.
+            meta[key] = card[key] if key == "notes" else " ".join(card[key].split())
+    if metrics:
+        meta["performance"] = _performance(metrics)
+    else:
+        meta["scored_on"] = _TRAINING_SCORES
+    return meta
+
+
+def _read_object(path: Path) -> dict[str, Any]:
+    try:
+        value = json.loads(path.read_bytes())
+    except json.JSONDecodeError as error:
+        raise InputError(f"is not JSON: {error.msg}", path, error.lineno) from None
+    except UnicodeDecodeError:
+        raise InputError("is not UTF-8; save it as UTF-8", path) from None
+    if not isinstance(value, dict):
+        raise InputError("must hold one JSON object", path)
+    return value
+
+
+def _is_source(source: Any) -> bool:
+    texts = isinstance(source, dict) and all(isinstance(v, str) for v in source.values())
+    return texts and "name" in source
+
+
+def _performance(path: Path) -> dict[str, Any]:
+    """The scores of `spacy-crf evaluate`, under spaCy's names."""
+    metrics = _read_object(path)
+    try:
+        overall = {f"ents_{short}": float(metrics[name]) for short, name in _SCORES.items()}
+        per_type = {
+            label: {short: float(scores[name]) for short, name in _SCORES.items()}
+            | {"support": int(scores["support"])}
+            for label, scores in metrics.get("per_type", {}).items()
+        }
+    except (KeyError, TypeError, ValueError, AttributeError):
+        raise InputError("holds no scores as `spacy-crf evaluate --json` writes", path) from None
+    if not all(0 <= score <= 1 for score in overall.values()):
+        raise InputError("scores must lie between 0 and 1", path)
+    return overall | {"ents_per_type": per_type}
+
+
+def render_readme(meta: dict[str, Any]) -> str:
+    name = f"{meta['lang']}_{meta['name']}"
+    vectors = meta["vectors"]
+    size = f"{vectors['keys']:,} keys, {vectors['vectors']:,} rows, {vectors['width']} wide"
+    facts = [
+        ("Version", meta["version"]),
+        ("Requires", ", ".join(meta["requirements"])),
+        ("Pipeline", ", ".join(meta["pipeline"])),
+        ("Labels", ", ".join(label for labels in meta["labels"].values() for label in labels)),
+        ("Vectors", size if vectors["width"] else "none"),
+        ("Terms", meta.get("license") or "not stated"),
+    ]
+    usage = f'```python\nimport spacy\n\nnlp = spacy.load("{name}")\n```'
+    parts = [f"# {name}", meta.get("description"), usage, _table(("", ""), facts)]
+    parts += _scores_section(meta)
+    if meta.get("sources"):
+        keys = ("name", "author", "license", "url")
+        rows = [[source.get(key, "") for key in keys] for source in meta["sources"]]
+        parts += ["## Sources", _table(("Source", "By", "Terms", "Address"), rows)]
+    if meta.get("notes"):
+        parts += ["## Notes", meta["notes"]]
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _scores_section(meta: dict[str, Any]) -> list[str]:
+    performance = meta.get("performance") or {}
+    if performance.get("ents_f") is None:
+        return []
+    per_type = sorted((performance.get("ents_per_type") or {}).items())
+    overall = {short: performance[f"ents_{short}"] for short in _SCORES}
+    overall["support"] = sum(scores.get("support", 0) for _, scores in per_type) or ""
+    rows = [
+        (label, *(f"{100 * scores[short]:.2f}" for short in _SCORES), scores.get("support", ""))
+        for label, scores in [*per_type, ("All", overall)]
+    ]
+    scored_on = f"Scored on {meta['scored_on']}." if meta.get("scored_on") else ""
+    return ["## Scores", scored_on, _table(("Type", "Precision", "Recall", "F1", "Entities"), rows)]
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
+    lines = [header, ["---"] * len(header), *([_plain(cell) for cell in row] for row in rows)]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def _plain(cell: Any) -> str:
+    """Labels and file names are the user's text, never Markdown."""
+    return re.sub(r"[\\`*\[\]|&]|<(?=[A-Za-z/!?])", r"\\\g<0>", " ".join(str(cell).split()))

@@ -1,0 +1,54 @@
+# What scripts/fetch_assets.py fetches. Each asset ends up in assets/<its name>/.
+# `files` holds the sha256 of each extracted file, which is the same from every source.
+
+languages:
+  nl:
+    corpus: conll2002
+    files: [ned.train, ned.testa, ned.testb]
+    vectors: nl_core_news_md
+  es:
+    corpus: conll2002
+    files: [esp.train, esp.testa, esp.testb]
+    vectors: es_core_news_md
+
+assets:
+  # For research only. NLTK's copy, which is UTF-8.
+  conll2002:
+    url: https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/conll2002.zip
+    conda: nltk_data
+    files:
+      ned.train: 0a419dcb356b62c8cff38515675550b3d5dbea9f45a1c4956328dbd5cc7fcdbc
+      ned.testa: 51259d4bfe52462f211d3d0b67173a7ecbfa296e199f6c6bd0895f4c78155057
+      ned.testb: 2aa748edb82e6f9c4d82e57a4bed69ded18cfa4803122c75070335d513517488
+      esp.train: a20d95cab7d88a19a86f8c1ad6329325c99fbd9529ed978cbd7e31d4b01b4008
+      esp.testa: 85c17793b77881c53d19017d9d0f1e6fb98b7ddcab54a5f24b05ed1793103c87
+      esp.testb: 1f8f7a392c6d4979a5592a5794eed43d7869b46da6851bbcde99714149f1d016
+
+  # The checksums of both tables come from the conda-forge builds, not from the wheels.
+  nl_core_news_md:
+    url: https://github.com/explosion/spacy-models/releases/download/nl_core_news_md-3.8.0/nl_core_news_md-3.8.0-py3-none-any.whl
+    conda: spacy-model-nl_core_news_md=3.8.0
+    files:
+      vocab/vectors: 47fe6bf8c9534e1374c526fc782cbcf9bab4f6b51f9f17e7bbe92618fb834fcc
+      vocab/key2row: ddda0a930dffdd98fddc95a4b6cd01641cca5f1715541eb68459c7a7e911fa34
+      vocab/strings.json: 802cefdd2c25b04a2ec17e38089e4e4edf359d2d6e70f9cfcbdc371a19d92d9c
+      vocab/vectors.cfg: ff4359091952c8cd16f1f0482f5770fb82d1707368d5cca3c46aa501f552e3c5
+    credit:
+      name: fastText vectors of spaCy's nl_core_news_md 3.8.0
+      author: Explosion
+      url: https://spacy.io/models/nl
+      license: CC0
+
+  es_core_news_md:
+    url: https://github.com/explosion/spacy-models/releases/download/es_core_news_md-3.8.0/es_core_news_md-3.8.0-py3-none-any.whl
+    conda: spacy-model-es_core_news_md=3.8.0
+    files:
+      vocab/vectors: e62c4610ae1cf28f17f80020f38ac20d3f8c57b10c348d4403141e16e79b7664
+      vocab/key2row: e8671a09a41a5b75945090b0587993eff21adca55f626dae7bb36f159a6eb5f7
+      vocab/strings.json: 075e99764ce5265fb5a2345aac18d6ced24ad612ad238378908b52b15bc38136
+      vocab/vectors.cfg: ff4359091952c8cd16f1f0482f5770fb82d1707368d5cca3c46aa501f552e3c5
+    credit:
+      name: fastText vectors of spaCy's es_core_news_md 3.8.0
+      author: Explosion
+      url: https://spacy.io/models/es
+      license: CC0

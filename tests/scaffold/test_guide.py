@@ -1,0 +1,114 @@
+"""Runs the commands of docs/own-data.md as written, with short training."""
+
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import zipfile
+from contextlib import chdir
+from pathlib import Path
+
+import pytest
+import spacy
+from spacy.cli import app as spacy_app
+from spacy.tokens import Span
+from typer.testing import CliRunner
+
+from spacy_crf.cli import app
+from spacy_crf.data.corpus import read_corpus
+from spacy_crf.scaffold.base import fill_labels
+
+ROOT = Path(__file__).parents[2]
+GUIDE = (ROOT / "docs" / "own-data.md").read_text(encoding="utf-8")
+SHORT = ["--vars.epochs", "1", "--vars.min_steps", "30"]
+
+
+def blocks(language):
+    return re.findall(rf"```{language}\n(.*?)```", GUIDE, re.DOTALL)
+
+
+def invoke(program, arguments):
+    result = CliRunner().invoke(program, arguments, catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+
+
+def run(words):
+    """Our own commands run in this process, which saves an import of torch for each."""
+    match words:
+        case ["spacy-crf", *arguments] | [_, "-m", "spacy_crf", *arguments]:
+            invoke(app, arguments)
+        case ["python", "-m", "spacy", *arguments]:
+            invoke(spacy_app, [*arguments, *SHORT])
+        case ["pip", "install", pattern]:
+            offline = ["--no-index", "--no-deps", "--no-compile", "--target", "installed"]
+            pip = [sys.executable, "-m", "pip", "install", "-q", *offline]
+            subprocess.run([*pip, *Path().glob(pattern)], check=True)
+        case _:
+            pytest.fail(f"unknown command {words}")
+
+
+def write_products(path):
+    with path.open("w") as file:
+        for person in ("Anke de Wit", "Lotte Maes", "Jan Vermeulen", "Els Wouters", "Kees Bakker"):
+            for product in ("Vlotfiets", "Zonnelamp 🌞"):
+                text = f"Volgens {person} is de {product} te koop in Leuven ."
+                start = text.index(product)
+                spans = [[start, start + len(product), "PRODUCT"]]
+                print(json.dumps({"text": text, "label": spans}), file=file)
+
+
+@pytest.fixture(scope="module")
+def work(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("guide") / "Anke's $HOME files"
+    shutil.copytree(ROOT / "corpus" / "sample", folder)
+    write_products(folder / "products.jsonl")
+    with chdir(folder), pytest.MonkeyPatch.context() as patch:
+        patch.setattr("weasel.cli.run.run_command", lambda words, capture: run(words))
+        for line in "".join(blocks("sh")).splitlines():
+            run(shlex.split(line))
+    return folder
+
+
+def card(project):
+    (path,) = (project / "packages").glob("nl_*.whl")
+    with zipfile.ZipFile(path) as wheel:
+        return wheel.read(next(n for n in wheel.namelist() if n.endswith("README.md"))).decode()
+
+
+def test_the_installed_wheels_tag_text(work, tmp_path):
+    code = "".join(blocks("python")) + "import spacy_crf; print(spacy_crf.__file__)"
+    env = os.environ | {"PYTHONPATH": str(work / "installed")}
+    output = subprocess.check_output([sys.executable, "-c", code], env=env, cwd=tmp_path, text=True)
+    assert re.search(r"^Leuven LOC [01]\.\d", output, re.MULTILINE)
+    assert str(work / "installed") in output
+
+
+def test_the_card_says_what_was_scored_and_used(work):
+    assert "Scored on the dev set" in card(work / "news")
+    assert "Scored on a held-out test set" in card(work / "scored")
+    assert "vectors.vec" in card(work / "scored")
+    assert "model-labelled" in card(work / "products")
+
+
+def test_going_on_adds_a_label_and_keeps_the_others(work):
+    base = spacy.load(work / "scored" / "training" / "model-best")
+    nlp = spacy.load(work / "products" / "training" / "model-best")
+    assert nlp.vocab.vectors.data.tolist() == base.vocab.vectors.data.tolist()
+    doc = nlp("Volgens Anke de Wit is de Zonnelamp 🌞 te koop in Leuven .")
+    assert [(entity.text, entity.label_) for entity in doc.ents] == [
+        ("Anke de Wit", "PER"),
+        ("Zonnelamp 🌞", "PRODUCT"),
+        ("Leuven", "LOC"),
+    ]
+
+
+def test_filling_leaves_gold_entities_and_unknown_tokens_alone(work):
+    base = spacy.load(work / "scored" / "training" / "model-best")
+    doc = read_corpus(work / "products.jsonl", base)[0]
+    doc.set_ents([Span(doc, 1, 4, "BUYER")], default="missing")
+    assert fill_labels(base, [doc], {"PER", "LOC"}) == 1
+    assert [(e.text, e.label_) for e in doc.ents] == [("Anke de Wit", "BUYER"), ("Leuven", "LOC")]
+    assert doc[0].ent_iob == 0

@@ -1,0 +1,88 @@
+import shlex
+from pathlib import Path
+
+import pytest
+from spacy.util import load_config
+from typer.testing import CliRunner
+from weasel.util import load_project_config
+
+from spacy_crf.cli import app
+from spacy_crf.core.errors import InputError
+from spacy_crf.data.corpus import read_corpus
+from spacy_crf.data.language import blank_pipeline
+
+SAMPLE = Path(__file__).parents[2] / "corpus" / "sample" / "dev.conll"
+
+
+def invoke(*arguments):
+    result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result.output
+
+
+def test_odd_paths_and_reading_options_reach_the_convert_step(tmp_path, monkeypatch):
+    data = tmp_path / "it's ${my} data.v 2"
+    data.write_bytes("1 Łódź B-LOC x\n\n1 Kraków B-LOC x\n".encode("iso8859-2"))
+    options = ["--encoding", "ISO 8859-2", "--word-column", 2, "--tag-column", -2, "--n-sents", 1]
+    project = tmp_path / "a 'new' $project"
+    invoke("init", project, "--lang", "pl", "--data", data, *options)
+    monkeypatch.chdir(project)
+    (script,) = load_project_config(project)["commands"][0]["script"]
+    invoke(*shlex.split(script)[3:])
+    docs = read_corpus(project / "corpus", blank_pipeline("pl"))
+    assert sorted(entity.text for doc in docs for entity in doc.ents) == ["Kraków", "Łódź"]
+
+
+@pytest.mark.parametrize("lang", ["no", "zh", "xx"])
+def test_the_config_has_the_language_and_its_tokenizer(tmp_path, lang):
+    invoke("init", tmp_path, "--lang", lang, "--data", SAMPLE, "--name", "on")
+    expected = blank_pipeline(lang)
+    section = load_config(tmp_path / "config.cfg")["nlp"]
+    assert section["lang"] == expected.lang
+    assert section["tokenizer"] == expected.config["nlp"]["tokenizer"]
+    assert load_project_config(tmp_path)["vars"]["name"] == "on"
+
+
+def test_an_empty_working_folder_is_filled_in_place(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    invoke("init", ".", "--lang", "nl", "--data", SAMPLE)
+    names = {path.name for path in Path().iterdir()}
+    assert names == {"README.md", "assets", "card.json", "config.cfg", "project.yml"}
+    with pytest.raises(InputError, match="not an empty folder"):
+        invoke("init", ".", "--lang", "nl", "--data", SAMPLE)
+
+
+@pytest.mark.parametrize(("tag", "ignore"), [("O", ["emoji", "url"]), ("B-SITE", [])])
+def test_urls_are_read_when_an_entity_needs_them(tmp_path, tag, ignore):
+    data = tmp_path / "data.conll"
+    data.write_text(f"{SAMPLE.read_text('utf-8')}\nwww.example.org {tag}\n", "utf-8")
+    invoke("init", tmp_path / "new", "--lang", "nl", "--data", data)
+    component = load_config(tmp_path / "new/config.cfg", interpolate=True)["components"]["crf_ner"]
+    assert component["ignore"] == component["model"]["tok2vec"]["ignore"] == ignore
+
+
+def test_data_that_will_mislead_is_warned_of(tmp_path, caplog):
+    invoke("init", tmp_path, "--lang", "nl", "--data", SAMPLE, "--dev", SAMPLE, "--partial")
+    assert "5 of its documents are also trained on" in caplog.text
+    assert "no token is known to be outside" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("rows", "options", "cause"),
+    [
+        ("Jan N B-PER\nloopt\nweg Adv O\n", [], "data.conll, line 2"),
+        ("Jan B-PER\n", [], "too few"),
+        ("ja O\n\nnee O\n", ["--n-sents", 1], "no entities"),
+        ("Jan B-PER\n", ["--lang", "Dutchish"], "language"),
+        ("Jan B-PER\n", ["--name", "my model"], "cannot name a package"),
+        ("Jan B-PER\n", ["--dev", SAMPLE, "--vectors", "absent.vec"], "absent.vec"),
+        ("Jan B-PER\n", ["--base", "absent_model"], "absent_model"),
+        ("Jan B-PER\n", ["--base", "blank:nl"], "one crf_ner"),
+    ],
+)
+def test_faults_are_found_at_once_and_leave_nothing(tmp_path, rows, options, cause):
+    data = tmp_path / "data.conll"
+    data.write_text(rows)
+    with pytest.raises(InputError, match=cause):
+        invoke("init", tmp_path / "new", "--lang", "nl", "--data", data, *options)
+    assert list(tmp_path.iterdir()) == [data]

@@ -1,0 +1,126 @@
+import base64
+import csv
+import hashlib
+import json
+import zipfile
+from pathlib import Path
+
+import pytest
+import spacy
+
+from spacy_crf.core.errors import InputError
+from spacy_crf.wheels import model as model_wheel
+from spacy_crf.wheels.card import describe_model
+from spacy_crf.wheels.model import write_wheels
+
+CARDS = Path(__file__).parents[2] / "configs" / "cards"
+SCORES = {"precision": 0.75, "recall": 0.5, "f1": 0.6}
+
+
+def write_json(path, value):
+    path.write_text(json.dumps(value))
+    return path
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory):
+    nlp = spacy.blank("nl")
+    nlp.add_pipe("entity_ruler").add_patterns([{"label": "A|B", "pattern": "Gent"}])
+    folder = tmp_path_factory.mktemp("it's a $model")
+    nlp.to_disk(folder)
+    (folder / "README.md").write_text("The scores of an earlier run")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def wheels(model, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheels")
+    output = folder / "out [1]"
+    output.mkdir()
+    for older in ("spacy_crf-0.0.1-py3-none-any.whl", "nl_old-1-py3-none-any.whl"):
+        (output / older).touch()
+    metrics = write_json(folder / "m.json", SCORES | {"per_type": {"A|B": SCORES | {"support": 6}}})
+    vectors = write_json(folder / "v.json", {"path": "/private", "sources": [{"name": "cc.nl"}]})
+    cards = [CARDS / "nl_ner.json", vectors]
+    return write_wheels(model, output, name="nl_toy", version="2.0", cards=cards, metrics=metrics)
+
+
+def test_the_folder_holds_the_two_new_wheels_only(wheels):
+    assert sorted(wheels[0].parent.iterdir()) == wheels
+    assert [wheel.name.split("-")[0] for wheel in wheels] == ["nl_toy", "spacy_crf"]
+
+
+def test_the_model_loads_from_its_wheel(wheels, tmp_path, monkeypatch):
+    with zipfile.ZipFile(wheels[0]) as wheel:
+        wheel.extractall(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+    nlp = spacy.load("nl_toy")
+    assert [entity.text for entity in nlp("Naar Gent").ents] == ["Gent"]
+    assert nlp.meta["performance"]["ents_f"] == 0.6
+    assert "Research use only" in nlp.meta["license"]
+    assert "/private" not in json.dumps(nlp.meta)
+
+
+def test_the_card_gives_scores_sources_and_terms(wheels):
+    with zipfile.ZipFile(wheels[0]) as wheel:
+        metadata = wheel.read("nl_toy-2.0.dist-info/METADATA").decode()
+        readme = wheel.read("nl_toy/nl_toy-2.0/README.md").decode()
+    assert "Requires-Dist: spacy-crf" in metadata
+    for card in (metadata, readme):
+        assert r"| A\|B | 75.00 | 50.00 | 60.00 | 6 |" in card
+        assert all(fact in card for fact in ("ned.testb", "Atranos", "cc.nl", "Research use only"))
+        assert "earlier run" not in card
+
+
+def test_the_library_wheel_is_complete_and_its_record_true(wheels):
+    with zipfile.ZipFile(wheels[1]) as wheel:
+        files = {name: wheel.read(name) for name in wheel.namelist()}
+    info = {name.split("/", 1)[1]: data for name, data in files.items() if ".dist-info/" in name}
+    assert {"spacy_crf/training/default.cfg", "spacy_crf/scaffold/project.yml.jinja"} < set(files)
+    assert not any(name.endswith((".pyc", ".pth")) for name in files)
+    assert b"spacy_crf.cli:main" in info["entry_points.txt"]
+    assert b"Requires-Dist: torch" in info["METADATA"]
+    *rows, own_row = csv.reader(info["RECORD"].decode().splitlines())
+    assert {row[0] for row in [*rows, own_row]} == set(files)
+    for name, digest, size in rows:
+        decoded = base64.urlsafe_b64decode(digest.removeprefix("sha256=") + "=")
+        assert (decoded, int(size)) == (hashlib.sha256(files[name]).digest(), len(files[name]))
+
+
+def test_without_metrics_the_card_does_not_claim_test_scores(model):
+    assert "dev set" in describe_model(model, [CARDS / "nl_ner.json"], None)["scored_on"]
+
+
+def test_a_failed_build_keeps_the_earlier_wheels(model, wheels, monkeypatch):
+    def interrupt(*args):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(model_wheel, "_write_model_wheel", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        write_wheels(model, wheels[0].parent, name="other", version="3")
+    assert sorted(wheels[0].parent.iterdir()) == wheels
+
+
+@pytest.mark.parametrize("name", ["notes.txt", "numpy-2.0-py3-none-any.whl"])
+def test_other_files_are_never_replaced(model, tmp_path, name):
+    (tmp_path / name).touch()
+    with pytest.raises(InputError, match="holds other files"):
+        write_wheels(model, tmp_path, name="toy", version="1")
+
+
+@pytest.mark.parametrize(
+    ("options", "card", "cause"),
+    [
+        ({"name": "my-model"}, "{}", "cannot name a package"),
+        ({"version": "latest"}, "{}", "not a version"),
+        ({}, '{\n"license": MIT}', "card.json, line 2: is not JSON"),
+        ({}, '{"sources": "a corpus"}', "must be a list"),
+        ({"metrics": CARDS / "sample.json"}, "{}", "holds no scores"),
+    ],
+)
+def test_bad_input_gives_one_message(model, tmp_path, options, card, cause):
+    (tmp_path / "card.json").write_text(card)
+    options = {"name": "toy", "version": "1", "cards": [tmp_path / "card.json"]} | options
+    with pytest.raises(InputError, match=cause):
+        write_wheels(model, tmp_path / "out", **options)
+    assert not (tmp_path / "out").exists()
