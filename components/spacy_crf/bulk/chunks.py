@@ -1,0 +1,108 @@
+"""Groups records in chunks, the unit of work and of resuming.
+
+The same files and options always give the same chunks, however many workers tag them.
+"""
+
+import select
+import sys
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from .read_text import read_text
+from .records import Item, Note, Place, ReadOptions, Record, Reject
+from .sources import InputFormat, Source
+
+# What an item costs beside its characters, so that empty records fill a chunk too.
+_OVERHEAD = 50
+_READ_ERRORS = (OSError, EOFError, ValueError, NotImplementedError, zlib.error)
+
+
+@dataclass
+class Chunk:
+    records: list[Record] = field(default_factory=list)
+    rejects: list[Reject] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    columns: Any = None  # from Parquet: an Arrow batch, with a row for each record
+    size: int = 0
+    position: int = 0  # bytes of input read so far
+    urgent: bool = False  # standard input has paused, so someone may be waiting for this
+
+    def add(self, item: Item) -> None:
+        self.size += _OVERHEAD
+        if isinstance(item, Record):
+            self.records.append(item)
+            self.size += item.size
+        elif isinstance(item, Reject):
+            self.rejects.append(item)
+        else:
+            self.notes.append(item)
+
+
+def read_chunks(sources: Sequence[Source], options: ReadOptions) -> Iterator[Chunk]:
+    chunk, before = Chunk(), 0
+    for source in sources:
+        for item, position in _read(source, options):
+            if isinstance(item, Chunk):
+                if chunk.size:
+                    yield chunk
+                chunk = item
+            else:
+                chunk.add(item)
+            chunk.position = before + position
+            chunk.urgent = source.path is None and _stdin_has_paused(chunk.size)
+            if chunk is item or chunk.urgent or chunk.size >= options.part_size:
+                source.check_unchanged()
+                yield chunk
+                chunk = Chunk()
+        source.check_unchanged()
+        before += source.size
+    if chunk.size:
+        yield chunk
+
+
+def _read(source: Source, options: ReadOptions) -> Iterator[tuple[Item | Chunk, int]]:
+    """Also gives the position in the file. A file that breaks off ends with a reject."""
+    last = None
+    try:
+        with source.open() as raw:
+            items: Iterable[Item | Chunk]
+            if source.format is InputFormat.parquet:
+                items = _parquet_chunks(source, source.unpack(raw), options)
+            else:
+                items = read_text(source, raw, options)
+            for item in items:
+                if isinstance(item, Record):
+                    last = item.place
+                elif isinstance(item, Chunk) and item.records:
+                    last = item.records[-1].place
+                yield item, raw.tell() if source.path else 0
+    except _READ_ERRORS as error:
+        after = f" after the record at {last.as_id}" if last else ""
+        yield Reject(Place(source.name), f"cannot be read{after}: {error}"), source.size
+
+
+def _parquet_chunks(source: Source, raw: Any, options: ReadOptions) -> Iterator[Chunk]:
+    from .read_parquet import read_batches, take_rows
+
+    for batch, items in read_batches(source.name, raw, options):
+        chunk, rows = Chunk(), []
+        for row, item in enumerate(items):
+            chunk.add(item)
+            if isinstance(item, Record):
+                rows.append(row)
+            # A batch is about one chunk, unless compression hid its size.
+            if chunk.size >= 2 * options.part_size or row == len(items) - 1:
+                chunk.columns = take_rows(batch, rows)
+                yield chunk
+                chunk, rows = Chunk(), []
+
+
+def _stdin_has_paused(size: int) -> bool:
+    """Waits about as long as tagging `size` would take. So a lone line is answered at once,
+    and a steady writer that is slower than this reader still fills chunks for every worker."""
+    try:
+        return not select.select([sys.stdin.buffer], [], [], min(size * 2e-6, 1))[0]
+    except (OSError, ValueError):  # Windows, or a stream that is no file
+        return False

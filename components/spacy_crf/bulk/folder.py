@@ -1,0 +1,158 @@
+"""The output folder, which a killed run resumes.
+
+Parts arrive in order. A part counts once progress.json counts it, and that file is replaced
+in one step, after the part and its rejects are on disk. Whatever it does not count is redone.
+"""
+
+import json
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from ..core.errors import InputError
+from ..core.files import atomic_output
+from .formats import to_json
+from .records import Reject
+from .tagger import Part
+
+REJECTS = "rejects.jsonl"
+_RECORDS = "records"
+_RUN = "run.json"
+_PROGRESS = "progress.json"
+
+
+@dataclass
+class Progress:
+    chunks: int = 0
+    parts: int = 0
+    records: int = 0
+    words: int = 0
+    entities: int = 0
+    rejects: int = 0
+    first_reject: str | None = None
+    rejects_bytes: int = 0
+    position: int = 0
+    complete: bool = False
+
+    def add(self, part: Part) -> None:
+        self.chunks += 1
+        self.parts += bool(part.records)
+        self.records += part.records
+        self.words += part.words
+        self.entities += part.entities
+        self.rejects += len(part.rejects)
+        self.position = part.position
+        if part.rejects and self.first_reject is None:
+            self.first_reject = str(part.rejects[0])
+
+
+@contextmanager
+def lock_folder(path: Path) -> Iterator[None]:
+    """The system frees the lock when its process dies, however it dies."""
+    if path.exists() and not path.is_dir():
+        raise InputError("is a file; --output takes a folder", path)
+    if not (path / _RUN).exists():
+        for name in (_RECORDS, REJECTS, _PROGRESS):
+            if (path / name).exists():
+                raise InputError("was not written by `tag`; name another --output", path / name)
+    path.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = FileLock(path / ".lock").acquire(timeout=0)
+    except Timeout:
+        raise InputError("another run is writing to this folder", path) from None
+    with lock:
+        yield
+
+
+class OutputFolder:
+    def __init__(self, path: Path, run: dict[str, Any], suffix: str):
+        """Begin or resume `run`, in a folder that the caller has locked."""
+        self._path = path
+        self._suffix = suffix
+        self.progress = Progress()
+        if (path / _RUN).exists():
+            self._resume(run)
+        for draft in [*path.glob(".partial-*"), *path.glob(f"{_RECORDS}/.partial-*")]:
+            shutil.rmtree(draft)
+        if not self.progress.records:  # nothing to lose, so a mistyped option can be corrected
+            self.progress = Progress()
+            for stale in [path / _PROGRESS, *path.glob(f"{_RECORDS}/part-0000000.*")]:
+                stale.unlink(missing_ok=True)
+            _write(path / _RUN, json.dumps(run, indent=2).encode())
+        (path / _RECORDS).mkdir(exist_ok=True)
+        with (path / REJECTS).open("ab") as rejects:
+            if rejects.tell() > self.progress.rejects_bytes:
+                rejects.truncate(self.progress.rejects_bytes)
+
+    def _resume(self, run: dict[str, Any]) -> None:
+        try:
+            before = json.loads((self._path / _RUN).read_bytes())
+            if (self._path / _PROGRESS).exists():
+                self.progress = Progress(**json.loads((self._path / _PROGRESS).read_bytes()))
+            fault = _difference(before, run)
+        except (ValueError, TypeError, KeyError):
+            cause = f"{_RUN} or {_PROGRESS} is damaged, or not from `tag`; name another --output"
+            raise InputError(cause, self._path) from None
+        for part in map(self._part, range(self.progress.parts)):
+            if not fault and not part.exists():
+                fault = f"{_RECORDS}/{part.name} is missing"
+        if fault and self.progress.records:
+            advice = "Name another --output, or delete this one to start again."
+            raise InputError(f"cannot resume: {fault}. {advice}", self._path)
+
+    def _part(self, number: int) -> Path:
+        return self._path / _RECORDS / f"part-{number:07}{self._suffix}"
+
+    def commit(self, part: Part) -> None:
+        if part.records:
+            _write(self._part(self.progress.parts), part.data)
+        if part.rejects:
+            with (self._path / REJECTS).open("ab") as rejects:
+                rejects.writelines(map(_reject_line, part.rejects))
+                rejects.flush()
+                os.fsync(rejects.fileno())
+                self.progress.rejects_bytes = rejects.tell()
+        self.progress.add(part)
+        self._save()
+
+    def finish(self) -> None:
+        self.progress.complete = True
+        self._save()
+
+    def _save(self) -> None:
+        _write(self._path / _PROGRESS, json.dumps(asdict(self.progress), indent=2).encode())
+
+
+def _difference(before: dict[str, Any], now: dict[str, Any]) -> str | None:
+    if before["model"]["sha256"] != now["model"]["sha256"]:
+        return f"it was begun with another model ({before['model']['name']}, as it was then)"
+    for name, value in now["settings"].items():
+        if before["settings"].get(name) != value:
+            return f"{name} was {before['settings'].get(name) or 'not given'}"
+    old, new = before["inputs"], now["inputs"]
+    if None in [*old.values(), *new.values()]:
+        return "standard input cannot be checked against an earlier run"
+    for name in {**old, **new}:
+        if old.get(name) != new.get(name):
+            change = "is new" if name not in old else "has changed" if name in new else "is gone"
+            return f"the input {name} {change}"
+    return None if list(old) == list(new) else "the inputs are in another order"
+
+
+def _reject_line(reject: Reject) -> bytes:
+    fields = {**reject.place._asdict(), "id": reject.id, "cause": reject.cause}
+    line = to_json({name: value for name, value in fields.items() if value is not None})
+    return f"{line}\n".encode(errors="replace")
+
+
+def _write(path: Path, data: bytes) -> None:
+    with atomic_output(path) as draft, draft.open("wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())

@@ -1,0 +1,101 @@
+"""Turns tagged records into the bytes of one output file."""
+
+import base64
+import datetime
+import json
+import math
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from spacy.tokens import Doc, DocBin, Span
+
+from .records import ENTITIES, Record
+
+
+class OutputFormat(StrEnum):
+    jsonl = "jsonl"
+    parquet = "parquet"
+    docbin = "docbin"
+
+    @property
+    def suffix(self) -> str:
+        return ".spacy" if self is OutputFormat.docbin else f".{self}"
+
+
+class Rows(NamedTuple):
+    records: list[Record]
+    columns: Any  # as in `Chunk`
+
+    def fields(self) -> list[dict[str, Any]]:
+        if self.columns is None:
+            return [record.fields for record in self.records]
+        from .read_parquet import to_python
+
+        names = self.columns.schema.names
+        rows = zip(*map(to_python, self.columns.columns), strict=True)
+        # The first gives the order of the keys, and the last the decoded text.
+        return [
+            {**record.fields, **dict(zip(names, row, strict=True)), **record.fields}
+            for record, row in zip(self.records, rows, strict=True)
+        ]
+
+
+def entities_of(doc: Doc, text: str) -> list[dict[str, Any]]:
+    has_confidence = Span.has_extension("confidence")
+    entities = []
+    for span in doc.ents:
+        start, end = span.start_char, span.end_char
+        if text[start:end] != span.text:
+            raise ValueError("its tokenizer changes the text, so offsets would be wrong")
+        confidence = span._.confidence if has_confidence else None
+        entities.append(
+            {
+                "start": start,
+                "end": end,
+                "label": span.label_,
+                "text": text[start:end],
+                "confidence": None if confidence is None else round(float(confidence), 4),
+            }
+        )
+    return entities
+
+
+def to_jsonl(rows: Rows, entities: Iterable[list[dict]]) -> bytes:
+    pairs = zip(rows.fields(), entities, strict=True)
+    return "".join(f"{to_json({**fields, ENTITIES: found})}\n" for fields, found in pairs).encode()
+
+
+def to_docbin(rows: Rows, docs: Iterable[Doc], text_field: str) -> bytes:
+    docbin = DocBin(store_user_data=True)
+    for fields, doc in zip(rows.fields(), docs, strict=True):
+        doc.user_data["record"] = plain({k: v for k, v in fields.items() if k != text_field})
+        docbin.add(doc)
+    return docbin.to_bytes()
+
+
+def to_json(value: Any) -> str:
+    try:
+        text = json.dumps(value, ensure_ascii=False, allow_nan=False)
+    except (TypeError, ValueError):
+        text = json.dumps(plain(value), ensure_ascii=False)
+    # `str.splitlines` would cut a record at these.
+    for separator in "\x85\u2028\u2029":
+        if separator in text:
+            text = text.replace(separator, f"\\u{ord(separator):04x}")
+    return text
+
+
+def plain(value: Any) -> Any:
+    """The nearest value that JSON has."""
+    if isinstance(value, dict):
+        return {key: plain(part) for key, part in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(part) for part in value]
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if isinstance(value, bytes):
+        return base64.b64encode(value).decode()
+    if isinstance(value, datetime.date | datetime.time):
+        return value.isoformat()
+    return value if value is None or isinstance(value, str | int) else str(value)

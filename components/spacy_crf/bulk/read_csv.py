@@ -1,0 +1,114 @@
+"""Reads CSV and TSV as spreadsheets save them."""
+
+import csv
+from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+from .lines import Line, undecodable
+from .records import Item, Note, Place, ReadOptions, Reject, fold, make_record, output_names
+
+_DELIMITERS = ",;\t|"
+_NO_DELIMITER = "\ud800"  # decoded text never holds it
+_MAX_TITLE_LINES = 20
+
+
+def read_csv(source: str, lines: Iterator[Line], options: ReadOptions) -> Iterator[Item]:
+    csv.field_size_limit(max(csv.field_size_limit(), min(options.max_record, 2**31 - 1)))
+    above: list[Line] = []
+    for line in islice((line for line in lines if not line.is_blank), _MAX_TITLE_LINES):
+        if header := _header(line.text, options.text_field):
+            break
+        above.append(line)
+    else:
+        if above:
+            cause = f"no column '{options.text_field}' in {above[0].text.strip()[:100]!r}"
+            yield Reject(Place(source), f"{cause}; name the text's column with --text-field")
+        return
+    if above:
+        yield Note(Place(source, line.number), "read as the header; the lines above are skipped")
+    delimiter, titles = header
+    if fault := undecodable(line.text):
+        yield Reject(Place(source), f"the header is {fault}")
+        return
+    # Spreadsheets save columns that were once used, with no title and no values.
+    used = max(column for column, title in enumerate(titles, 1) if title)
+    names = output_names(
+        [title or f"column_{column}" for column, title in enumerate(titles, 1)], options.text_field
+    )
+    for number, cells in _rows(lines, delimiter, options.max_record):
+        place = Place(source, number)
+        if isinstance(cells, str):
+            yield Reject(place, cells)
+            continue
+        content = "".join(cells)
+        if not content.strip():
+            continue
+        while len(cells) > used and not cells[-1]:
+            cells.pop()
+        if not used <= len(cells) <= len(names):
+            yield Reject(place, f"the row has {len(cells)} cells, and the header {used}")
+        elif fault := undecodable(content):
+            yield Reject(place, fault)
+        else:
+            yield make_record(place, dict(zip(names, cells, strict=False)), len(content), options)
+
+
+def _header(line: str, text_field: str) -> tuple[str, list[str]] | None:
+    """The delimiter is the one that cuts the text's column out of the line."""
+    found = []
+    for delimiter in _DELIMITERS:
+        with suppress(csv.Error):
+            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+            if fold(text_field) in map(fold, cells):
+                found.append((delimiter, [cell.strip() for cell in cells]))
+    if not found:
+        return None
+    delimiter, titles = max(found, key=lambda header: len(header[1]))
+    # With one column, a spreadsheet that separates by semicolons leaves commas unquoted.
+    return delimiter if len(titles) > 1 else _NO_DELIMITER, titles
+
+
+def _rows(
+    lines: Iterator[Line], delimiter: str, max_record: int
+) -> Iterator[tuple[int, list[str] | str]]:
+    """Yield each row's first line number, with its cells or with what is wrong.
+
+    A quote that is never closed swallows the rows after it, so those are read again.
+    """
+    taken: list[Line] = []
+    again: deque[Line] = deque()
+    read_twice_until = 0
+
+    def feed() -> Iterator[str]:
+        size = 0
+        while line := again.popleft() if again else next(lines, None):
+            size = size + len(line.text) if taken else len(line.text)
+            taken.append(line)
+            if line.is_cut or size > max_record:
+                raise csv.Error(f"the row has over {max_record:,} characters")
+            yield line.text
+
+    reader = csv.reader(feed(), delimiter=delimiter, strict=True)
+    while True:
+        taken.clear()
+        try:
+            cells = next(reader, None)
+        except csv.Error as error:
+            reader = csv.reader(feed(), delimiter=delimiter, strict=True)
+            first, last = taken[0], taken[-1]
+            cause = str(error) if "characters" in str(error) else "a quote is unclosed or stray"
+            if first is not last and first.number <= read_twice_until:
+                yield first.number, f"{cause}; the lines up to {last.number} are not read"
+                continue  # a third reading would take quadratic time
+            again.extendleft(reversed(taken[1:]))
+            read_twice_until = max(read_twice_until, last.number)
+            if delimiter == "\t" and not first.is_cut:  # most TSV has no quoting at all
+                yield first.number, first.text.rstrip("\r\n").split("\t")
+            else:
+                yield first.number, cause
+            continue
+        if cells is None:
+            return
+        yield taken[0].number, cells

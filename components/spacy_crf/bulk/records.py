@@ -1,0 +1,115 @@
+"""What readers yield, and the names that fields take in the output."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from ..core.errors import InputError
+
+ID = "id"
+ENTITIES = "entities"
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    text_field: str = "text"
+    encoding: str | None = None
+    max_chars: int = 1_000_000
+    part_size: int = 1_000_000
+
+    def __post_init__(self) -> None:
+        if fold(self.text_field) in (ID, ENTITIES):
+            raise InputError(f"--text-field cannot be '{ID}' or '{ENTITIES}', which `tag` writes")
+        try:
+            "a".encode(self.encoding or "utf_8")
+        except (LookupError, UnicodeError):
+            raise InputError(f"unknown encoding {self.encoding!r}") from None
+
+    @property
+    def max_record(self) -> int:
+        """The most characters of one record, its other fields and JSON's escapes included."""
+        return max(12 * self.max_chars, 50_000_000)
+
+
+class Place(NamedTuple):
+    source: str
+    line: int | None = None
+    row: int | None = None  # of a Parquet file, from 1
+
+    @property
+    def as_id(self) -> str:
+        number = self.line or self.row
+        return f"{self.source}:{number}" if number else self.source
+
+    def __str__(self) -> str:
+        if self.line:
+            return f"{self.source}, line {self.line}"
+        return f"{self.source}, row {self.row}" if self.row else self.source
+
+
+class Record(NamedTuple):
+    place: Place
+    text: str
+    fields: dict[str, Any]  # with the id and the text
+    size: int  # characters, of all fields
+
+
+class Reject(NamedTuple):
+    place: Place
+    cause: str
+    id: Any = None
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.cause}"
+
+
+class Note(NamedTuple):
+    """How a source was read, where the user might not expect it."""
+
+    place: Place
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.message}"
+
+
+Item = Record | Reject | Note
+
+
+def fold(name: str) -> str:
+    return name.strip().casefold()
+
+
+def output_names(names: Iterable[str], text_field: str) -> list[str]:
+    """Spell the id and text fields one way, and give every other field a name of its own."""
+    names = list(names)
+    for wanted in (text_field, ID):
+        if wanted not in names:
+            folded = [fold(name) for name in names]
+            if fold(wanted) in folded:
+                names[folded.index(fold(wanted))] = wanted
+    given = set(names)
+    taken = {ENTITIES}
+    for column, name in enumerate(names):
+        if name in taken:
+            name = f"input_{name}" if name == ENTITIES else f"{name}_{column + 1}"
+            while name in given or name in taken:
+                name += "_"
+            names[column] = name
+        taken.add(name)
+    return names
+
+
+def make_record(place: Place, fields: dict[str, Any], size: int, options: ReadOptions) -> Item:
+    name = options.text_field
+    text = fields.get(name)
+    if name not in fields:
+        found = ", ".join(key[:30] for key in list(fields)[:10])
+        cause = f"no field '{name}' (found: {found}); name the text's field with --text-field"
+    elif not isinstance(text, str):
+        cause = f"the field '{name}' is {'null' if text is None else 'not a string'}"
+    elif len(text) > options.max_chars:
+        cause = f"the text has {len(text):,} characters, over --max-chars {options.max_chars}"
+    else:
+        return Record(place, text, {ID: place.as_id, **fields}, size)
+    return Reject(place, cause, fields.get(ID))

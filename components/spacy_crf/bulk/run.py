@@ -1,0 +1,97 @@
+"""One run of `tag`, from sources to a folder or a stream."""
+
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
+from dataclasses import asdict, dataclass, replace
+from importlib.metadata import version
+from itertools import islice
+from pathlib import Path
+from typing import BinaryIO
+
+from ..core.errors import InputError
+from .chunks import read_chunks
+from .extras import require_extra
+from .folder import OutputFolder, Progress, lock_folder
+from .formats import OutputFormat
+from .on_cores import available_cores, tag_on_cores
+from .records import ReadOptions
+from .sources import Source
+from .tagger import Job, Part, identify_model
+
+# Called at the start with no part, and then after each one.
+Watcher = Callable[[Progress, Part | None], None]
+
+
+@dataclass(frozen=True)
+class Run:
+    model: str
+    sources: Sequence[Source]
+    options: ReadOptions = ReadOptions()
+    format: OutputFormat = OutputFormat.jsonl
+    workers: int | None = None  # None: one for each core
+    ray: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.ray:
+            require_extra("ray", "--ray")
+        if self.format is OutputFormat.parquet:
+            require_extra("parquet", "--format parquet")
+        if self.sources[0].path is None and (self.ray or self.format is OutputFormat.parquet):
+            option = "--ray" if self.ray else "--format parquet"
+            raise InputError(f"{option} needs files, not standard input")
+
+    def to_folder(self, path: Path, watch: Watcher) -> Progress:
+        job = Job(*identify_model(self.model), self.options, self.format)
+        with lock_folder(path):
+            folder = OutputFolder(path, self._describe(job), self.format.suffix)
+            watch(folder.progress, None)
+            if folder.progress.complete:
+                return folder.progress
+            if self.format is OutputFormat.parquet:
+                from .write_parquet import find_schema
+
+                job = replace(job, schema=find_schema(self.sources, self.options))
+            with closing(self._parts(job, skip=folder.progress.chunks)) as parts:
+                for part in parts:
+                    folder.commit(part)
+                    watch(folder.progress, part)
+            folder.finish()
+        return folder.progress
+
+    def to_stream(self, stream: BinaryIO, watch: Watcher) -> Progress:
+        if self.format is not OutputFormat.jsonl:
+            raise InputError(f"--format {self.format} needs an --output folder")
+        job = Job(*identify_model(self.model), self.options, self.format)
+        progress = Progress()
+        watch(progress, None)
+        with closing(self._parts(job, skip=0)) as parts:
+            for part in parts:
+                stream.write(part.data)
+                stream.flush()
+                progress.add(part)
+                watch(progress, part)
+        return progress
+
+    def _parts(self, job: Job, skip: int) -> Generator[Part, None, None]:
+        if self.ray:
+            from .on_ray import tag_on_ray
+
+            return tag_on_ray(job, self.sources, skip, self.ray, self.workers)
+        chunks = islice(read_chunks(self.sources, self.options), skip, None)
+        return tag_on_cores(job, chunks, self.workers or available_cores())
+
+    def _describe(self, job: Job) -> dict:
+        """All that the output depends on. The number of workers, and Ray, are not part of it."""
+        options = {f"--{k.replace('_', '-')}": v for k, v in asdict(self.options).items()}
+        return {
+            "model": {"name": job.model, "sha256": job.model_digest},
+            "settings": {
+                "the version of spacy-crf": version("spacy-crf"),
+                "--format": self.format,
+                **options,
+            },
+            "inputs": {
+                source.name: f"{source.format} {source.digest()}" if source.path else None
+                for source in self.sources
+            },
+        }

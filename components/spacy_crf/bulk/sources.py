@@ -1,0 +1,112 @@
+"""Finds the files behind the paths that a user names."""
+
+import gzip
+import hashlib
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from ..core.errors import InputError
+from .extras import require_extra
+
+
+class InputFormat(StrEnum):
+    text = "text"  # one record a file
+    lines = "lines"  # one record a line
+    jsonl = "jsonl"
+    csv = "csv"
+    parquet = "parquet"
+
+
+_SUFFIXES = {
+    **dict.fromkeys([".txt", ".text", ".md"], InputFormat.text),
+    **dict.fromkeys([".jsonl", ".ndjson"], InputFormat.jsonl),
+    **dict.fromkeys([".csv", ".tsv"], InputFormat.csv),
+    ".parquet": InputFormat.parquet,
+}
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str  # as the user typed it
+    format: InputFormat | None  # None: standard input, whose first line decides
+    path: Path | None = None  # None: standard input
+    size: int = 0
+    modified: int = 0
+
+    def open(self) -> AbstractContextManager[BinaryIO]:
+        return nullcontext(sys.stdin.buffer) if self.path is None else self.path.open("rb")
+
+    def unpack(self, raw: BinaryIO) -> Any:
+        return gzip.GzipFile(fileobj=raw) if self.name.lower().endswith(".gz") else raw
+
+    def digest(self) -> str:
+        try:
+            with self.open() as raw:
+                return hashlib.file_digest(raw, "sha256").hexdigest()  # type: ignore[arg-type]
+        except OSError:
+            return "unreadable"  # which the reader will report as a reject
+
+    def check_unchanged(self) -> None:
+        if self.path is None:
+            return
+        now = self.path.stat() if self.path.exists() else None
+        if now is None or (now.st_size, now.st_mtime_ns) != (self.size, self.modified):
+            raise InputError("changed during the run", self.name)
+
+
+def find_sources(
+    paths: Sequence[Path], format: InputFormat | None = None, output: Path | None = None
+) -> tuple[list[Source], list[Path]]:
+    """Give the sources in a fixed order, and what was passed over in folders."""
+    if Path("-") in paths:
+        if len(paths) > 1:
+            raise InputError("standard input (-) cannot be mixed with other input")
+        if format is InputFormat.parquet:
+            raise InputError("Parquet cannot be read from standard input; name the file")
+        return [Source("stdin", format)], []
+    sources: dict[Path, Source] = {}
+    skipped = []
+    for path in paths:
+        if not path.exists():
+            raise InputError("no such file or folder", path)
+        for file in _walk(path, output) if path.is_dir() else [path]:
+            suffix = Path(file.name.lower().removesuffix(".gz")).suffix
+            kind = format or _SUFFIXES.get(suffix)
+            if kind and file.is_file():
+                sources.setdefault(file.resolve(), _source(file, kind))
+            elif file != path:
+                skipped.append(file)
+            elif file.is_file():
+                raise InputError("its name does not tell its format; give --input-format", file)
+            else:
+                raise InputError("is not a regular file; pipe it to standard input (-)", file)
+    if not sources:
+        known = ", ".join(_SUFFIXES)
+        raise InputError(f"no file to read ({known}); --input-format reads others", paths[0])
+    if any(source.format is InputFormat.parquet for source in sources.values()):
+        require_extra("parquet", "Reading Parquet")
+    return list(sources.values()), skipped
+
+
+def _source(file: Path, format: InputFormat) -> Source:
+    status = file.stat()
+    name = os.fsencode(file.as_posix()).decode(errors="backslashreplace")
+    return Source(name, format, file.resolve(), status.st_size, status.st_mtime_ns)
+
+
+def _walk(folder: Path, output: Path | None) -> Iterator[Path]:
+    if output and folder.resolve() == output.resolve():
+        raise InputError("is both input and output; name another --output", folder)
+    for entry in sorted(folder.iterdir()):
+        if entry.name.startswith("."):
+            continue
+        if not entry.is_dir() or entry.is_symlink():  # a linked folder may be a loop
+            yield entry
+        elif not (output and entry.resolve() == output.resolve()):
+            yield from _walk(entry, output)

@@ -1,0 +1,152 @@
+"""The work of one worker: a chunk in, the bytes of a part out."""
+
+import hashlib
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, redirect_stdout
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import spacy
+from spacy.tokens import Doc
+from threadpoolctl import ThreadpoolController
+
+from ..core.errors import InputError
+from .chunks import Chunk
+from .formats import OutputFormat, Rows, entities_of, to_docbin, to_jsonl
+from .records import ID, Note, ReadOptions, Record, Reject
+
+# Bounds the memory of a pipeline that batches by the number of Docs, as spaCy's own do.
+_CHARS_AT_A_TIME = 200_000
+# spaCy keeps every word it has seen. The first ones are worth it, being the common ones.
+_WORDS_KEPT = 50_000
+
+
+@dataclass(frozen=True)
+class Job:
+    model: str
+    model_digest: str
+    options: ReadOptions
+    format: OutputFormat
+    schema: Any = None  # of Parquet output
+
+
+class Part(NamedTuple):
+    data: bytes
+    records: int
+    words: int
+    entities: int
+    rejects: list[Reject] = []
+    notes: list[Note] = []
+    position: int = 0
+
+
+def identify_model(model: str) -> tuple[str, str]:
+    """Give a name that loads from any working folder, and a digest of the pipeline's files."""
+    if model.isidentifier() and spacy.util.is_package(model):
+        folder = spacy.util.get_package_path(model)
+    elif Path(model, "config.cfg").is_file():
+        folder = Path(model).resolve()
+        model = str(folder)
+    else:
+        raise InputError("is not an installed spaCy pipeline, nor a folder with config.cfg", model)
+    digest = hashlib.sha256()
+    for file in sorted(folder.rglob("*")):
+        name = file.relative_to(folder)
+        if file.is_file() and not any(part.startswith((".", "__pycache__")) for part in name.parts):
+            with file.open("rb") as content:
+                digest.update(bytes(name) + hashlib.file_digest(content, "sha256").digest())
+    return model, digest.hexdigest()
+
+
+class Tagger:
+    def __init__(self, job: Job):
+        self._job = job
+        if identify_model(job.model)[1] != job.model_digest:
+            raise InputError("a worker finds other files here than the run began with", job.model)
+        try:
+            with redirect_stdout(sys.stderr):
+                self._nlp = spacy.load(job.model)
+        except Exception as error:
+            raise InputError(f"cannot be loaded: {error}", job.model) from error
+        self._nlp.max_length = job.options.max_chars
+        self._most_words = len(self._nlp.vocab) + _WORDS_KEPT
+        self._thread_pools = ThreadpoolController()
+
+    def __call__(self, chunk: Chunk) -> Part:
+        rows = Rows(chunk.records, chunk.columns)
+        rejects = list(chunk.rejects)
+        try:
+            part = self._tag(rows)
+        except Exception:  # a pipeline may raise anything, and one record must not end the run
+            good = []
+            for index, record in enumerate(rows.records):
+                try:
+                    self._tag(_select(rows, [index]))
+                    good.append(index)
+                except Exception as error:
+                    cause = f"cannot be tagged or written: {type(error).__name__}: {error}"
+                    rejects.append(Reject(record.place, cause[:500], record.fields[ID]))
+            part = self._tag(_select(rows, good))
+        return part._replace(rejects=rejects, notes=chunk.notes, position=chunk.position)
+
+    def _tag(self, rows: Rows) -> Part:
+        if not rows.records:
+            return Part(b"", 0, 0, 0)
+        job = self._job
+        words, entities = 0, []
+
+        def docs() -> Iterator[Doc]:
+            nonlocal words
+            for texts in _batches(rows.records):
+                for text, doc in zip(texts, self._nlp.pipe(texts), strict=True):
+                    words += len(doc)
+                    entities.append(entities_of(doc, text))
+                    yield doc
+
+        with self._bounded():
+            if job.format is OutputFormat.docbin:
+                data = to_docbin(rows, docs(), job.options.text_field)
+            elif job.format is OutputFormat.parquet:
+                from .write_parquet import to_parquet
+
+                data = to_parquet(rows, (entities[-1] for _ in docs()), job.schema)
+            else:
+                data = to_jsonl(rows, (entities[-1] for _ in docs()))
+        return Part(data, len(rows.records), words, sum(map(len, entities)))
+
+    @contextmanager
+    def _bounded(self) -> Iterator[None]:
+        """One thread, no new words kept past a limit, and nothing printed among the records."""
+        with ExitStack() as stack:
+            if torch := sys.modules.get("torch"):
+                stack.callback(torch.set_num_threads, torch.get_num_threads())
+                torch.set_num_threads(1)
+            stack.enter_context(self._thread_pools.limit(limits=1))
+            stack.enter_context(redirect_stdout(sys.stderr))
+            if len(self._nlp.vocab) > self._most_words:
+                stack.enter_context(self._nlp.memory_zone())
+            yield
+
+
+def _select(rows: Rows, indices: list[int]) -> Rows:
+    records = [rows.records[index] for index in indices]
+    if rows.columns is None:
+        return Rows(records, None)
+    from .read_parquet import take_rows
+
+    return Rows(records, take_rows(rows.columns, indices))
+
+
+def _batches(records: list[Record]) -> Iterator[list[str]]:
+    texts: list[str] = []
+    size = 0
+    for record in records:
+        texts.append(record.text)
+        size += len(record.text)
+        if size >= _CHARS_AT_A_TIME:
+            yield texts
+            texts, size = [], 0
+    if texts:
+        yield texts

@@ -1,0 +1,103 @@
+"""Writes Parquet. All parts share one schema, or readers would drop or refuse columns."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from ..core.errors import InputError
+from .chunks import read_chunks
+from .formats import Rows, plain, to_json
+from .read_parquet import read_schema, to_python
+from .records import ENTITIES, ID, ReadOptions
+from .sources import InputFormat, Source
+
+_MAX_COLUMNS = 2_000
+_STRING = pa.string()
+_ENTITY = pa.struct(
+    [
+        ("start", pa.int64()),
+        ("end", pa.int64()),
+        ("label", _STRING),
+        ("text", _STRING),
+        ("confidence", pa.float64()),
+    ]
+)
+_SCALARS = {bool: pa.bool_(), int: pa.int64(), float: pa.float64(), type(None): pa.null()}
+
+
+def find_schema(sources: Sequence[Source], options: ReadOptions) -> pa.Schema:
+    """Read the footer of each Parquet source, and every record of JSONL and CSV."""
+    types: dict[str, set[pa.DataType]] = defaultdict(set, {ID: set(), options.text_field: set()})
+    exact = set()  # columns with an integer that a float would round
+    for source in sources:
+        if source.format is InputFormat.parquet:
+            with suppress(OSError, ValueError), source.open() as raw:  # or it will be rejected
+                schema = read_schema(source.unpack(raw), options)
+                for field in schema:
+                    types[field.name].add(field.type)
+                if ID not in schema.names:
+                    types[ID].add(_STRING)
+        elif source.format in (InputFormat.text, InputFormat.lines):
+            types[ID].add(_STRING)
+            types[options.text_field].add(_STRING)
+        else:
+            for chunk in read_chunks([source], options):
+                for name, value in (pair for r in chunk.records for pair in r.fields.items()):
+                    kind = _SCALARS.get(type(value), _STRING)
+                    if type(value) is int and abs(value) > 2**53:
+                        exact.add(name)
+                        kind = kind if abs(value) < 2**63 else _STRING
+                    types[name].add(kind)
+                _check_width(types, source)
+        _check_width(types, source)
+    columns = [(name, _common_type(kinds, name in exact)) for name, kinds in types.items()]
+    return pa.schema([*columns, (ENTITIES, pa.list_(_ENTITY))])
+
+
+def _check_width(types: dict, source: Source) -> None:
+    if len(types) > _MAX_COLUMNS:
+        raise InputError(f"over {_MAX_COLUMNS:,} distinct fields; use --format jsonl", source.name)
+
+
+def _common_type(kinds: set[pa.DataType], exact: bool) -> pa.DataType:
+    kinds = kinds - {pa.null()}
+    if len(kinds) == 1:
+        return kinds.pop()
+    # Sorted, because the order of a merged struct's fields must not differ between runs.
+    schemas = [pa.schema([("column", kind)]) for kind in sorted(kinds, key=str)]
+    try:
+        common = pa.unify_schemas(schemas, promote_options="permissive").field(0).type
+    except (TypeError, ValueError):
+        return _STRING
+    return _STRING if exact and pa.types.is_floating(common) else common
+
+
+def to_parquet(rows: Rows, entities: Iterable[list[dict]], schema: pa.Schema) -> bytes:
+    arrays = []
+    for field in schema:
+        if field.name == ENTITIES:
+            arrays.append(pa.array(list(entities), field.type))
+        elif rows.columns is not None and field.name in rows.columns.schema.names:
+            column = rows.columns[field.name]
+            if column.type != field.type and field.type == _STRING:
+                column = _array(to_python(column), _STRING)
+            arrays.append(column.cast(field.type))
+        else:
+            values = [record.fields.get(field.name) for record in rows.records]
+            arrays.append(_array(values, field.type))
+    sink = pa.BufferOutputStream()
+    pq.write_table(pa.Table.from_arrays(arrays, schema=schema), sink)
+    return sink.getvalue().to_pybytes()
+
+
+def _array(values: list[Any], kind: pa.DataType) -> pa.Array:
+    if all(value is None for value in values):
+        return pa.nulls(len(values), kind)
+    if kind in (_STRING, pa.large_string(), pa.binary(), pa.large_binary()):
+        values = [plain(value) for value in values]
+        values = [v if v is None or isinstance(v, str) else to_json(v) for v in values]
+    return pa.array(values, kind)
