@@ -52,6 +52,21 @@ def test_raw_text_is_tokenised_by_the_model(gold):
         evaluate(nlp, gold, raw_text=True)
 
 
+def test_jsonl_spans_do_not_cut_the_models_tokens(tmp_path):
+    path = tmp_path / "gold.jsonl"
+    path.write_text(json.dumps({"text": "Gentse Ede", "spans": [[0, 4, "LOC"], [7, 10, "LOC"]]}))
+    assert evaluate(ruler("Gent", "Ede"), path)["recall"] == 0.5
+
+
+@pytest.mark.parametrize(("options", "documents"), [({}, 3), ({"n_sents": 1}, 23)])
+def test_columns_score_as_their_docbin_does(tmp_path, options, documents):
+    path, nlp = tmp_path / "gold.conll", ruler("Gent")
+    path.write_text("Gent B-LOC\n\n" * 12 + "Ede B-LOC\n\n" * 11)
+    scores = evaluate(nlp, path, **options)
+    assert scores["data"]["documents"] == documents
+    assert scores["interval"] == evaluate(nlp, read_corpus(path, nlp, **options))["interval"]
+
+
 def test_a_docbin_keeps_its_unknown_tags(tmp_path):
     nlp = ruler("Gent", "Ede")
     write_docbin([Doc(nlp.vocab, ["Gent", "Ede"], ents=["B-LOC", None])], tmp_path / "gold.spacy")

@@ -77,6 +77,7 @@ def test_a_corpus_cannot_drive_the_terminal():
         ("score c.txt", "a O O\nb B-LOC STAD\n", "c.txt, line 2: in column 3, 'STAD'"),
         ("score c.txt", "", "c.txt: is empty"),
         ("score gold.txt", "", "gold.txt: needs word, gold and predicted columns"),
+        ("score c.txt", "1 Jan B-PER\n2 in O\n", "c.txt: needs word, gold and predicted"),
         ("score a.txt --gold-column 3", "", "the same one"),
         ("score a.txt --html a.txt", "", "a.txt: is named twice"),
         ("score a.txt --html .", "", "is a folder"),

@@ -1,5 +1,7 @@
+import re
+
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from spacy.training.iob_utils import doc_to_biluo_tags
 
@@ -38,6 +40,9 @@ def content(docs):
         "# sent_id = 1\n" + CLEAN,
         TABS.replace('"', '""""'),
         CSV,
+        re.sub(",(?=[tBIO])", ", ", CSV),
+        "POS Word Tag\n" + re.sub("(?m)^(?=.)", "N ", CLEAN),
+        '1 Renée B-PER\n2 Smit I-PER\n3 , O\n4 " O\n\n1 # O\n2 België B-LOC\n',
         CSV.replace('",",', "\0;").replace(",", ";").replace("\0", ","),
         CLEAN.encode("utf-8-sig"),
         CLEAN.encode("utf-16"),
@@ -86,6 +91,20 @@ def test_columns_can_be_chosen(read):
     assert content(docs) == [[[("Gent", "U-LOC"), ("2", "O")]]]
 
 
+def test_a_heading_is_skipped_wherever_its_tags_are_but_a_row_is_not(read):
+    assert content(read("tag,word\nB-LOC,Gent\n", tag_column=1)) == [[[("Gent", "U-LOC")]]]
+    assert content(read("text label O\n")) == [[[("text", "O")]]]
+
+
+def test_the_last_line_needs_no_newline(read):
+    assert content(read("Dag N O\n\nDelft N B-LOC")) == [[[("Dag", "O")], [("Delft", "U-LOC")]]]
+
+
+def test_a_long_file_with_no_blank_line_is_noted(read, caplog):
+    read("a O\n" * 300)
+    assert "no blank line ends a sentence" in caplog.text
+
+
 def test_other_encodings_are_named(read, caplog):
     assert read("Łódź B-LOC".encode("cp1250"), encoding="cp1250")[0][0].text == "Łódź"
     read(CLEAN.encode("latin-1"))
@@ -104,7 +123,7 @@ def test_other_encodings_are_named(read, caplog):
         ("New York B-LOC\nis O\nver O\n", {}, "line 1: has 3 column"),
         ("Jan\nloopt\n", {}, "line 1: .*a word and a tag"),
         ("Jan B-PER\n\nPiet B-per\n", {}, "line 3: the label 'per' is 'PER' on line 1"),
-        ("0\tOok\tO\n1\tGent\tB-LOC\n", {}, "line 1: .*--word-column 2"),
+        ("7\tOok\tO\n7\tGent\tB-LOC\n", {}, "line 1: .*numbers.*--word-column"),
         ("a O\n", {"tag_column": 3}, "has no column 3"),
         ("a O\n", {"word_column": 0}, "has no column 0"),
         ("a O\n", {"word_column": 2}, "the same column"),
@@ -135,6 +154,8 @@ corpora = st.lists(articles, min_size=1, max_size=3)
 @settings(derandomize=True, max_examples=60, deadline=None)
 @given(corpora, st.sampled_from([" ", "\t"]), st.sampled_from(["\n", "\r\n"]))
 def test_what_is_written_is_read_back(read, corpus, separator, newline):
+    words = [word for article in corpus for sentence in article for word, _ in sentence]
+    assume(separator == "\t" or not all(word[-1] in ",;" for word in words))  # that is CSV
     lines = []
     for article in corpus:
         lines.append("-DOCSTART-")

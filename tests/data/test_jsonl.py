@@ -32,6 +32,7 @@ def iob(doc):
     [
         {"text": TEXT, "spans": [{"start": 0, "end": 8, "label": "PER"}], "answer": "accept"},
         {"id": 1, "text": TEXT, "label": [[0, 8, "PER"]], "Comments": []},
+        {"text": TEXT, "label": [["0", 8.0, "PER"]]},
         {"data": TEXT, "labels": [[0, 8, "PER"]]},
         {"text": TEXT, "entities": [{"label": "PER", "start_offset": 0, "end_offset": 8}]},
         {"Text": TEXT, "Ents": [{"Start": 0, "End": 8, "Label": "PER"}], "label": "NEWS"},
@@ -105,7 +106,7 @@ def test_bad_spans_can_be_let_through_and_are_still_reported(read_records, caplo
         ({"text": "a", "labels": ["B-X"]}, "no list of spans"),
         ({"text": "a", "spans": [[0, 1, "X"]], "ents": [[0, 1, "Y"]]}, "both"),
         ({"text": "a", "spans": [[0, 2, "X"]]}, "outside the text"),
-        ({"text": "a", "spans": [["0", 1, "X"]]}, "whole numbers"),
+        ({"text": "a", "spans": [[0.5, 1, "X"]]}, "whole numbers"),
         ({"text": "a", "spans": [[0, 1, 7]]}, "a name for its label"),
         ({"text": "a b", "spans": [[1, 2, "X"]]}, "only whitespace"),
         ({"text": "a b", "spans": [{"start": 0, "end": 1, "label": "X", "text": "b"}]}, "point at"),

@@ -9,7 +9,7 @@ from spacy_crf.pipeline.confidence import set_confidence
 
 @pytest.fixture
 def columns(tmp_path):
-    """Write sentences, each a tuple of spaced columns of tags. A bare string is a line of its own."""
+    """Write sentences, each a tuple of spaced columns of tags. A bare string is a line."""
     numbers = count()
 
     def write(*sentences, words=None):

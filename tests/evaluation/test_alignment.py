@@ -29,6 +29,12 @@ def test_jsonl_spans_need_not_fit_a_language(columns, tmp_path):
     assert score(columns(("B-ORG O B-ORG O",), words="Ajax 's A.B .C."), path)["f1"] == 1
 
 
+def test_jsonl_spans_may_end_inside_a_word(columns, tmp_path):
+    path = tmp_path / "predicted.jsonl"
+    path.write_text(json.dumps({"text": "我在北京", "ents": [[2, 4, "LOC"]]}))
+    assert score(columns(("O O B-LOC",), words="我 在 北京"), path)["f1"] == 1
+
+
 @pytest.mark.parametrize(
     ("words", "message"),
     [

@@ -95,14 +95,21 @@ def test_columns_in_different_schemes_agree(columns):
     assert scores["f1"] == scores["tokens"]["accuracy"] == 1
 
 
+def test_bioes_and_bilou_agree(columns):
+    scores = score(columns(("B-PER E-PER S-LOC", "B-PER L-PER U-LOC")), mode="strict")
+    assert scores["f1"] == scores["tokens"]["accuracy"] == 1
+
+
 def test_hyphens_in_a_label(columns):
     scores = score(columns(("B-ORG-NL", "B-LOC-NL")))
     assert list(scores["per_type"]) == ["LOC-NL", "ORG-NL"]
     assert scores["f1"] == 0
 
 
-def test_entity_opened_by_i(columns):
-    scores = score(columns(("O B-LOC I-LOC", "O I-LOC I-LOC")))
+@pytest.mark.parametrize("apart", [False, True])
+def test_entity_opened_by_i(columns, apart):
+    sides = "O B-LOC I-LOC", "O I-LOC I-LOC"
+    scores = score(*(columns((side,)) for side in sides)) if apart else score(columns(sides))
     assert scores["f1"] == scores["modes"]["conlleval"]["f1"] == 1
     assert scores["modes"]["strict"]["f1"] == 0
     assert any("break the BIO scheme: 1, the first at line 2" in note for note in scores["notes"])

@@ -1,7 +1,7 @@
 """Evaluation from Python. Each function returns what its command writes with `--json`.
 
 Data is a path or Docs, and a model is a pipeline, its folder or its name. `reading` is any of
-`encoding`, `word_column`, `bad_spans` and `scheme`.
+`encoding`, `word_column`, `n_sents`, `bad_spans` and `scheme`.
 """
 
 from pathlib import Path
@@ -64,7 +64,7 @@ def score(
         gold, system = reader.both(data, _or(gold_column, -2), predicted_column)
     else:
         gold = reader.corpus(data, "the gold data", _or(gold_column, -1))
-        system = reader.corpus(predicted, "the predicted data", predicted_column)
+        system = reader.corpus(predicted, "the predicted data", predicted_column, gold.scheme)
     seen = None if train is None else reader.corpus(train, "the training data")
     return _finish(analyse_modes(gold, system, Mode(mode), seen, seed), html)
 

@@ -8,9 +8,10 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..core.errors import InputError
+from ..data.corpus import is_jsonl
 from ..data.vectors import load_vectors
 from ..evaluation.corpus import Corpus
-from .reading import Data, Reader, is_columns, name_of
+from .reading import Data, Reader
 
 Model = str | Path | Language
 
@@ -37,12 +38,9 @@ def predict(
 ) -> tuple[Corpus, Corpus]:
     """The gold corpus, and the model's entities in its text."""
     nlp = load(model)
-    docs = reader.docs(data, nlp, column)
-    # Read as columns, errors have line numbers.
-    if is_columns(data):
-        gold = reader.corpus(data, "the data", column)
-    else:
-        gold = Corpus.from_docs(docs, name_of(data, "the data"))
+    gold, docs = reader.with_docs(data, nlp, column)
+    # The tokens of JSONL were cut to fit its gold spans, which would give those away.
+    raw_text = raw_text or (isinstance(data, str | Path) and is_jsonl(Path(data)))
     if raw_text and any(len(doc.text) > nlp.max_length for doc in docs):
         raise InputError(f"has a document of over {nlp.max_length:,} characters", gold.name)
     inputs = (doc.text if raw_text else _unlabelled(doc, nlp) for doc in docs)

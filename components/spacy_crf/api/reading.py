@@ -2,25 +2,24 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import spacy
 from spacy.language import Language
-from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 
 from ..core.errors import InputError
 from ..data.alignment import BadSpans
 from ..data.columns import ColumnFile, read_columns
-from ..data.corpus import read_corpus
+from ..data.corpus import N_SENTS, column_docs, is_docbin, is_jsonl, read_corpus
+from ..data.jsonl import read_jsonl
 from ..evaluation.corpus import Corpus
 from ..evaluation.tagged import Scheme, from_words, with_classes, with_tags
 from ..pipeline.confidence import register_confidence
 
 Data = str | Path | Iterable[Doc]
 
-_DOC_SUFFIXES = (".spacy", ".jsonl", ".ndjson", ".json")
 _ENTITY_TAG = re.compile(r"O$|[BIESLU]-", re.IGNORECASE)
 
 
@@ -28,63 +27,72 @@ def name_of(data: Data, role: str) -> str:
     return str(data) if isinstance(data, str | Path) else role
 
 
-def is_columns(data: Data) -> bool:
-    if not isinstance(data, str | Path):
-        return False
-    return not Path(data).is_dir() and Path(data).suffix.lower() not in _DOC_SUFFIXES
+def _is_columns(data: Data) -> bool:
+    return isinstance(data, str | Path) and not (is_docbin(Path(data)) or is_jsonl(Path(data)))
 
 
 @dataclass(frozen=True)
 class Reader:
     encoding: str | None = None
     word_column: int | None = None
+    n_sents: int = N_SENTS
     bad_spans: BadSpans = BadSpans.stop
     scheme: Scheme | None = None
 
-    def docs(self, data: Data, nlp: Language | None = None, column: int = -1) -> list[Doc]:
-        register_confidence()
-        if not isinstance(data, str | Path):
-            return list(data)
-        return read_corpus(
-            Path(data),
-            nlp or _plain_tokenizer(),
-            encoding=self.encoding,
-            word_column=self.word_column,
-            tag_column=column,
-            bad_spans=BadSpans(self.bad_spans),
-        )
-
-    def corpus(self, data: Data, role: str, column: int = -1) -> Corpus:
-        if not is_columns(data):
-            return Corpus.from_docs(self.docs(data), name_of(data, role))
+    def corpus(
+        self, data: Data, role: str, column: int = -1, expected: str | None = None
+    ) -> Corpus:
+        """Predictions are `expected` to follow the scheme of their gold."""
+        if not _is_columns(data):
+            return Corpus.from_docs(self._docs(data), name_of(data, role))
         table = read_columns(Path(str(data)), self.encoding)
-        return with_tags(self._words(table), table.tags(column), self.scheme)
+        words = _unlabelled(table, table.words(self.word_column))
+        return with_tags(words, table.tags(column), self.scheme, expected)
+
+    def with_docs(self, data: Data, nlp: Language, column: int) -> tuple[Corpus, list[Doc]]:
+        """The gold corpus, and the Docs in which a model is to see it."""
+        if not _is_columns(data):
+            docs = self._docs(data, nlp)
+            return Corpus.from_docs(docs, name_of(data, "the data")), docs
+        table = read_columns(Path(str(data)), self.encoding)
+        words, tags = table.words(self.word_column), table.tags(column)
+        docs = column_docs(table, words, tags, nlp.vocab, self.n_sents)
+        gold = with_tags(_unlabelled(table, words), tags, self.scheme)
+        if not table.marks_articles:
+            gold = replace(gold, documents=gold.sentences[:: self.n_sents])
+        return gold, docs
 
     def both(self, data: Data, gold_column: int, predicted_column: int) -> tuple[Corpus, Corpus]:
         """The gold and the predictions of one file, as conlleval takes it."""
-        table = read_columns(Path(str(data)), self.encoding) if is_columns(data) else None
+        table = read_columns(Path(str(data)), self.encoding) if _is_columns(data) else None
+        cause = "needs word, gold and predicted columns, or a second file to be scored against"
         if table is None or table.width < 3:
-            cause = "needs word, gold and predicted columns, or a second file to be scored against"
             raise InputError(cause, name_of(data, "the data"))
         if (gold_column - predicted_column) % (table.width + 1) == 0:
             raise InputError("the gold and predicted columns are the same one", table.path)
-        words = self._words(table)
+        sentences = table.words(self.word_column)
         columns = table.cells(gold_column), table.cells(predicted_column)
+        if sentences in columns:
+            raise InputError(cause, table.path)
+        words = _unlabelled(table, sentences)
         tags = {tag for column in columns for sentence in column for tag in sentence}
         if not any(map(_ENTITY_TAG.match, tags)):
             return with_classes(words, columns[0]), with_classes(words, columns[1])
         gold = with_tags(words, table.tags(gold_column), self.scheme)
         return gold, with_tags(words, table.tags(predicted_column), self.scheme, gold.scheme)
 
-    def _words(self, table: ColumnFile) -> Corpus:
-        first_lines = [sentence.line for sentence in table.sentences]
-        sizes = [len(article) for article in table.articles]
-        return from_words(str(table.path), table.words(self.word_column), first_lines, sizes)
+    def _docs(self, data: Data, nlp: Language | None = None) -> list[Doc]:
+        register_confidence()
+        if not isinstance(data, str | Path):
+            return list(data)
+        path, nlp = Path(data), nlp or spacy.blank("xx")
+        if not is_jsonl(path):
+            return read_corpus(path, nlp)
+        # Entities are compared by their characters, so no tokenizer may refuse or move one.
+        return read_jsonl(path, nlp, self.encoding, BadSpans(self.bad_spans), fit_tokens=True)
 
 
-def _plain_tokenizer() -> Language:
-    """Cuts at all punctuation, so that spans made with any language's tokens fit."""
-    nlp = spacy.blank("xx")
-    mark = re.compile(r"\W")
-    nlp.tokenizer = Tokenizer(nlp.vocab, prefix_search=mark.match, infix_finditer=mark.finditer)
-    return nlp
+def _unlabelled(table: ColumnFile, words: list[list[str]]) -> Corpus:
+    first_lines = [sentence.line for sentence in table.sentences]
+    sizes = [len(article) for article in table.articles]
+    return from_words(str(table.path), words, first_lines, sizes)

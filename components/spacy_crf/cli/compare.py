@@ -5,6 +5,7 @@ from typer import Argument
 
 from .. import api
 from ..data.alignment import BadSpans
+from ..data.corpus import N_SENTS
 from ..evaluation.comparison import comparison_tables
 from ..evaluation.tables import summarise_data
 from . import corpus_options
@@ -21,6 +22,7 @@ def compare(
     raw_text: options.RawText = False,
     seed: options.Seed = 0,
     encoding: corpus_options.Encoding = None,
+    n_sents: corpus_options.NSents = N_SENTS,
     word_column: corpus_options.WordColumn = None,
     gold_column: options.GoldColumn = None,
     predicted_column: options.PredictedColumn = -1,
@@ -35,6 +37,7 @@ def compare(
         raw_text=raw_text,
         seed=seed,
         encoding=encoding,
+        n_sents=n_sents,
         word_column=word_column,
         gold_column=gold_column,
         predicted_column=predicted_column,

@@ -23,7 +23,7 @@ NSents = Annotated[
     int, typer.Option(min=1, help="Sentences a Doc, for a column file that marks no articles.")
 ]
 WordColumn = Annotated[
-    int | None, typer.Option(help="Column of the words, counted from 1.", show_default="1")
+    int | None, typer.Option(help="Column of the words, counted from 1.", show_default="detected")
 ]
 TagColumn = Annotated[int, typer.Option(help="Column of the tags, counted from 1; -1 is the last.")]
 Partial = Annotated[

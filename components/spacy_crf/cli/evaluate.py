@@ -5,6 +5,7 @@ from typer import Argument, Option
 
 from .. import api
 from ..data.alignment import BadSpans
+from ..data.corpus import N_SENTS
 from . import corpus_options
 from . import evaluation_options as options
 from .output import check_outputs, print_scores, save_json
@@ -22,6 +23,7 @@ def evaluate(
     raw_text: options.RawText = False,
     seed: options.Seed = 0,
     encoding: corpus_options.Encoding = None,
+    n_sents: corpus_options.NSents = N_SENTS,
     word_column: corpus_options.WordColumn = None,
     tag_column: corpus_options.TagColumn = -1,
     bad_spans: corpus_options.OnBadSpans = BadSpans.stop,
@@ -37,6 +39,7 @@ def evaluate(
         log=log,
         seed=seed,
         encoding=encoding,
+        n_sents=n_sents,
         word_column=word_column,
         tag_column=tag_column,
         bad_spans=bad_spans,

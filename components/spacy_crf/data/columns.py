@@ -1,24 +1,27 @@
 """Column files: a token a line, a blank line after a sentence, -DOCSTART- before an article."""
 
-import csv
+import logging
 import re
-from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from ..core.errors import InputError
 from ..core.tags import parse_tag
+from .cells import SPLITTERS, Row, split_rows
 from .labels import check_spellings
 from .text import read_lines
 
-Row = tuple[str, ...]
-
 _MARKER = re.compile(r'[ \t"]*-DOCSTART-', re.IGNORECASE)
 _COMMENT = re.compile(r"# .*=")
-_HEADING = re.compile(r"(ner?[ _-]?|bio[ _-]?|iob[ _-]?)?(tags?|labels?)|ner|entity|pred\w*", re.I)
-_QUOTED = re.compile(r'"(?:[^"]|"")+"')
+_TAG_HEADING = re.compile(
+    r"(ner?[ _-]?|bio[ _-]?|iob[ _-]?)?(tags?|labels?)|ner|entity|pred\w*", re.I
+)
+_WORD_HEADING = re.compile(r"words?|tokens?|form|text", re.I)
+_TAG = re.compile(r"O|[BIESLU]-.+")
+_LONG_SENTENCE = 200  # tokens
+
+logger = logging.getLogger(__name__)
 
 
 class Sentence(NamedTuple):
@@ -34,6 +37,7 @@ class ColumnFile:
     width: int
     articles: list[list[Sentence]]  # one in all, unless `marks_articles`
     marks_articles: bool
+    word_column: int | None  # if a heading names it
 
     @property
     def sentences(self) -> list[Sentence]:
@@ -53,12 +57,16 @@ class ColumnFile:
         return cells
 
     def words(self, column: int | None = None) -> list[list[str]]:
-        """The first column by default, unless that only numbers the rows."""
+        """By default, the column that the heading names, else the first that is no row number."""
+        column = self.word_column if column is None else column
         words = self.cells(1 if column is None else column)
-        if column is None and self.width > 2 and all("".join(w).isdecimal() for w in words):
-            cause = "column 1 holds numbers, not words; name the words' column: --word-column 2"
+        if column is not None or self.width < 3 or not all("".join(w).isdecimal() for w in words):
+            return words
+        if not _counts_rows(words):
+            cause = "column 1 holds numbers, not words; name the words' column with --word-column"
             raise InputError(cause, self.path, self.articles[0][0].line)
-        return words
+        logger.warning("%s: column 1 numbers the rows, so the words are column 2", self.path)
+        return self.cells(2)
 
     def tags(self, column: int = -1) -> list[list[str]]:
         """A column that must hold entity tags."""
@@ -80,31 +88,41 @@ class ColumnFile:
 
 
 def read_columns(path: Path, encoding: str | None = None) -> ColumnFile:
-    blocks, marks_articles = _find_sentences(read_lines(path, encoding))
+    blocks, marks_articles, heading = _find_sentences(read_lines(path, encoding))
     lines = [text for article in blocks for _, texts in article for text in texts]
     if not lines:
         raise InputError("is empty: it holds no tokens", path)
-    rows, width = _split_rows(lines)
+    rows, width = split_rows(lines)
     remaining = iter(rows)
     articles = [
         [Sentence(line, [next(remaining) for _ in texts]) for line, texts in article]
         for article in blocks
     ]
-    table = ColumnFile(path, width, articles, marks_articles)
+    table = ColumnFile(path, width, articles, marks_articles, _named_column(heading, width))
     for sentence in table.sentences:
         for line, row in enumerate(sentence.rows, sentence.line):
             if len(row) != width or width < 2:
                 expected = width if width > 1 else "a word and a tag"
                 cause = f"has {len(row)} column(s), expected {expected}: {' '.join(row)[:60]!r}"
                 raise InputError(cause, path, line)
+    if len(table.sentences) == 1 and len(rows) > _LONG_SENTENCE:
+        logger.warning("%s: no blank line ends a sentence, so all its rows are one", path)
     return table
 
 
-def _find_sentences(lines: list[str]) -> tuple[list[list[tuple[int, list[str]]]], bool]:
-    """Articles of (first line's number, lines), and whether the file marks articles."""
+def _counts_rows(sentences: list[list[str]]) -> bool:
+    longest = max(map(len, sentences))
+    numbers = list(map(str, range(longest + 1)))
+    return longest > 1 and any(
+        all(cells == numbers[first : first + len(cells)] for cells in sentences) for first in (0, 1)
+    )
+
+
+def _find_sentences(lines: list[str]) -> tuple[list[list[tuple[int, list[str]]]], bool, str]:
+    """Articles of (first line's number, lines), whether the file marks them, and its heading."""
     articles: list[list[tuple[int, list[str]]]] = [[]]
     sentence: list[str] = []
-    first_row = True
+    first_row, heading = True, ""
     for number, line in enumerate(lines, 1):
         if not line.strip(" \t\xa0\f") or _is_empty_spreadsheet_row(line, lines[0]):
             sentence = []
@@ -114,11 +132,13 @@ def _find_sentences(lines: list[str]) -> tuple[list[list[tuple[int, list[str]]]]
         elif sentence:
             sentence.append(line)
         elif not _COMMENT.match(line):
-            if not (first_row and _is_heading(line)):
+            if first_row and _is_heading(line):
+                heading = line
+            else:
                 sentence = [line]
                 articles[-1].append((number, sentence))
             first_row = False
-    return [article for article in articles if article], len(articles) > 1
+    return [article for article in articles if article], len(articles) > 1, heading
 
 
 def _is_empty_spreadsheet_row(line: str, first_line: str) -> bool:
@@ -128,52 +148,16 @@ def _is_empty_spreadsheet_row(line: str, first_line: str) -> bool:
 
 def _is_heading(line: str) -> bool:
     names = re.findall(r'[^\s,;"]+', line)
-    named = {"word", "words", "token", "tokens", "form", "text"} & {n.lower() for n in names}
-    return bool(named and _HEADING.fullmatch(names[-1]))
+    has_words, has_tags, is_row = (
+        any(map(pattern.fullmatch, names)) for pattern in (_WORD_HEADING, _TAG_HEADING, _TAG)
+    )
+    return has_words and has_tags and not is_row
 
 
-def _split_rows(lines: list[str]) -> tuple[list[Row], int]:
-    """Cut at the separator that gives most rows one width, and give that width too."""
-    splitters: list[Callable[[str], Row]] = [
-        _at_blanks,
-        _at_tabs,
-        lambda line: _as_csv(line, ","),
-        lambda line: _as_csv(line, ";"),
-    ]
-    best: tuple[int, list[Row], int] = (-1, [], 0)
-    for split in splitters:
-        rows = list(map(split, lines))
-        width, count = max(Counter(map(len, rows)).items(), key=lambda item: (item[1], item[0] > 1))
-        fitting = count if width > 1 else 0
-        if fitting > best[0]:
-            best = fitting, rows, width
-        if fitting == len(lines):
-            break
-    return _unquote(best[1], lines), best[2]
-
-
-def _at_blanks(line: str) -> Row:
-    # `str.split()` would also cut at a no-break space inside a token.
-    return tuple(filter(None, line.replace("\t", " ").split(" ")))
-
-
-def _at_tabs(line: str) -> Row:
-    return tuple(cell.strip(" ") for cell in line.rstrip(" \t").split("\t"))
-
-
-def _as_csv(line: str, separator: str) -> Row:
-    try:
-        cells = next(csv.reader([line.rstrip(separator)], delimiter=separator, strict=True))
-    except csv.Error:
-        return (line,)
-    return tuple(cell.strip(" ") for cell in cells)
-
-
-def _unquote(rows: list[Row], lines: list[str]) -> list[Row]:
-    """Undo a spreadsheet's quoting of a tab file. One bare quote shows that there is none."""
-    quoted = [row for row, line in zip(rows, lines, strict=True) if '"' in line]
-    cells = {cell for row in quoted for cell in row if '"' in cell}
-    if not cells or "\t" not in lines[0] or not all(map(_QUOTED.fullmatch, cells)):
-        return rows
-    plain = {cell: cell[1:-1].replace('""', '"') for cell in cells}
-    return [tuple(plain.get(cell, cell) for cell in row) for row in rows]
+def _named_column(heading: str, width: int) -> int | None:
+    for split in SPLITTERS:
+        if len(names := split(heading)) == width:
+            return next(
+                (i for i, name in enumerate(names, 1) if _WORD_HEADING.fullmatch(name)), None
+            )
+    return None

@@ -40,19 +40,27 @@ def read_corpus(
     path = Path(path)
     if not path.exists():
         raise InputError("no such file or folder", path)
-    if path.is_dir() or path.suffix.lower() == ".spacy":
+    if is_docbin(path):
         docs = _read_docbins(path, nlp.vocab)
-    elif path.suffix.lower() in (".jsonl", ".ndjson", ".json"):
+    elif is_jsonl(path):
         docs = read_jsonl(path, nlp, encoding, bad_spans)
     else:
         table = read_columns(path, encoding)
-        docs = _column_docs(table, nlp.vocab, n_sents, word_column, tag_column)
-    if not any(docs):
-        raise InputError("is empty: it holds no tokens", path)
+        docs = column_docs(
+            table, table.words(word_column), table.tags(tag_column), nlp.vocab, n_sents
+        )
     if partial:
         for doc in docs:
             doc.set_ents(list(doc.ents), default="missing")
     return docs
+
+
+def is_docbin(path: Path) -> bool:
+    return path.is_dir() or path.suffix.lower() == ".spacy"
+
+
+def is_jsonl(path: Path) -> bool:
+    return not path.is_dir() and path.suffix.lower() in (".jsonl", ".ndjson", ".json")
 
 
 def write_docbin(docs: Iterable[Doc], path: Path) -> None:
@@ -82,13 +90,16 @@ def _read_docbins(path: Path, vocab: Vocab) -> list[Doc]:
             docs.extend(DocBin().from_disk(file).get_docs(vocab))
         except (ValueError, KeyError, TypeError):
             raise InputError("is not a DocBin, or is damaged", file) from None
+    if not any(docs):
+        raise InputError("is empty: it holds no tokens", path)
     return docs
 
 
-def _column_docs(
-    table: ColumnFile, vocab: Vocab, n_sents: int, word_column: int | None, tag_column: int
+def column_docs(
+    table: ColumnFile, words: list[list[str]], tags: list[list[str]], vocab: Vocab, n_sents: int
 ) -> list[Doc]:
-    words, tags = table.words(word_column), table.tags(tag_column)
+    if n_sents < 1:
+        raise InputError("--n-sents must be 1 or more")
     if words == tags:
         raise InputError("--word-column and --tag-column name the same column", table.path)
     if table.marks_articles:

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 from pathlib import Path
 from typing import Any
 
@@ -20,8 +21,10 @@ _FAULTS_SHOWN = 20
 logger = logging.getLogger(__name__)
 
 
-def read_jsonl(path: Path, nlp: Language, encoding: str | None, bad_spans: BadSpans) -> list[Doc]:
-    """One Doc a line, with the line's exact text."""
+def read_jsonl(
+    path: Path, nlp: Language, encoding: str | None, bad_spans: BadSpans, fit_tokens: bool = False
+) -> list[Doc]:
+    """One Doc a line, with the line's exact text. `fit_tokens` cuts tokens wherever a span ends."""
     docs: list[Doc] = []
     faults: list[tuple[int, str]] = []
     declined: list[int] = []
@@ -34,7 +37,7 @@ def read_jsonl(path: Path, nlp: Language, encoding: str | None, bad_spans: BadSp
             if not _is_accepted(record):
                 declined.append(line)
                 continue
-            doc, found = _make_doc(record, nlp, bad_spans)
+            doc, found = _make_doc(record, nlp, bad_spans, fit_tokens)
         except InputError as error:
             raise InputError(error.cause, path, line) from None
         docs.append(doc)
@@ -46,6 +49,8 @@ def read_jsonl(path: Path, nlp: Language, encoding: str | None, bad_spans: BadSp
     if declined:
         note = "%s: left out %d line(s) whose answer is reject or ignore; the first is line %d"
         logger.warning(note, path, len(declined), declined[0])
+    if not any(docs):
+        raise InputError("is empty: it holds no tokens", path)
     return docs
 
 
@@ -71,7 +76,9 @@ def _is_accepted(record: dict[str, Any]) -> bool:
     return answer == "accept"
 
 
-def _make_doc(record: dict[str, Any], nlp: Language, mode: BadSpans) -> tuple[Doc, list[str]]:
+def _make_doc(
+    record: dict[str, Any], nlp: Language, mode: BadSpans, fit_tokens: bool
+) -> tuple[Doc, list[str]]:
     text = next((record[key] for key in _TEXT_KEYS if key in record), None)
     if not isinstance(text, str):
         raise InputError('has no "text" string')
@@ -90,7 +97,8 @@ def _make_doc(record: dict[str, Any], nlp: Language, mode: BadSpans) -> tuple[Do
     # A span that fitted the tokens on the annotator's screen is no mistake of theirs.
     tokens = _with_offsets(record, "tokens")
     given_edges = {token[side] for token in tokens for side in ("start", "end")}
-    doc = cut_tokens(doc, given_edges & {edge for span in spans for edge in span[:2]})
+    edges = {edge for span in spans for edge in span[:2]}
+    doc = cut_tokens(doc, edges if fit_tokens else edges & given_edges)
     faults = set_entities(doc, spans, mode, partial)
     sentences = _with_offsets(record, "sents") or [t for t in tokens if t.get("is_sent_start")]
     if sentences and len(doc):
@@ -117,9 +125,11 @@ def _read_span(span: Any, text: str) -> CharSpan:
     if isinstance(span, list) and len(span) == 3:
         span = dict(zip(("start", "end", "label"), span, strict=True))
     fields = _fields(span) if isinstance(span, dict) else {}
-    start, end = (fields.get(side, fields.get(f"{side}_offset")) for side in ("start", "end"))
+    start, end = (
+        _offset(fields.get(side, fields.get(f"{side}_offset"))) for side in ("start", "end")
+    )
     label = fields.get("label")
-    if type(start) is not int or type(end) is not int:
+    if start is None or end is None:
         raise InputError(f"the span {shown} needs whole numbers for its start and end")
     if not isinstance(label, str) or not label.strip():
         raise InputError(f"the span {shown} needs a name for its label")
@@ -133,6 +143,12 @@ def _read_span(span: Any, text: str) -> CharSpan:
     # A double click selects a word with the space after it.
     start, end = end - len(covered.lstrip()), start + len(covered.rstrip())
     return CharSpan(start, end, label.strip() if _is_accepted(fields) else "")
+
+
+def _offset(value: Any) -> int | None:
+    # pandas writes 8 as 8.0, and a CSV converter as "8".
+    whole = re.fullmatch(r"(-?[0-9]{1,18})(\.0)?", str(value))
+    return int(whole[1]) if whole else None
 
 
 def _with_offsets(record: dict[str, Any], key: str) -> list[dict[str, Any]]:

@@ -67,16 +67,16 @@ def with_tags(
             previous = end, label
     counts = Counter(shapes)
     if scheme is None:
-        used = {parse_tag(tag)[0] for tag in spellings} & set("BIES")
+        used = {tag[0] for tag in spellings.values()} - {"O", UNKNOWN}
         fits = expected is not None and used <= _PREFIXES[Scheme(expected)]
-        scheme = Scheme(str(expected)) if fits else _guess_scheme(counts, set(spellings))
+        scheme = Scheme(str(expected)) if fits else _guess_scheme(counts, used)
     broken = {shape for shape in counts if not _is_legal(shape, scheme)}
     return replace(
         corpus,
         entities=entities,
         unknown=np.array([tag == UNKNOWN for tag in tags], dtype=bool),
         tags=tags,
-        scheme=scheme.value,
+        scheme=str(scheme),
         malformed=frozenset(
             e for e, shape in zip(entities, shapes, strict=True) if shape in broken
         ),
@@ -91,7 +91,7 @@ _PREFIXES = {
     Scheme.bio: set("BI"),
     Scheme.ioe: set("IE"),
     Scheme.bioes: set("BIES"),
-    Scheme.bilou: set("BIES"),
+    Scheme.bilou: set("BILU"),
 }
 
 
@@ -109,21 +109,20 @@ def _shape(tags: list[str], start: int, end: int, follows: bool) -> Shape:
 
 def _is_legal(shape: Shape, scheme: Scheme) -> bool:
     first, last, follows = shape
-    if UNKNOWN in (first, last):
-        return True
+    if first == UNKNOWN:
+        return any(_is_legal((prefix, last, follows), scheme) for prefix in "BIS")
+    if last == UNKNOWN:
+        return any(_is_legal((first, prefix, follows), scheme) for prefix in "IES")
+    if scheme in (Scheme.bioes, Scheme.bilou):
+        return first + last in ("BE", "SS")
     if not {first, last} <= _PREFIXES[scheme]:
         return False
     if scheme == Scheme.iob1:
         return first == "I" or follows
-    if scheme == Scheme.bio:
-        return first == "B"
-    if scheme == Scheme.ioe:
-        return last == "E"
-    return first + last in ("BE", "SS")
+    return first == "B" if scheme == Scheme.bio else last == "E"
 
 
-def _guess_scheme(shapes: Counter[Shape], tags: set[str]) -> Scheme:
-    written = {tag[0].upper() for tag in tags}
+def _guess_scheme(shapes: Counter[Shape], written: set[str]) -> Scheme:
     if written & set("LU"):
         return Scheme.bilou
     if "S" in written or {"B", "E"} <= written:
