@@ -1,0 +1,27 @@
+import pytest
+import spacy
+from hypothesis import settings
+
+from models import run_training, write_sample
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def sample_overrides(tmp_path_factory):
+    return write_sample(tmp_path_factory.mktemp("sample"))
+
+
+@pytest.fixture(scope="session")
+def trained_path(sample_overrides, tmp_path_factory):
+    """The folder of a small Dutch pipeline that knows corpus/sample/train.conll well."""
+    output = tmp_path_factory.mktemp("trained")
+    run_training(sample_overrides | {"initialize.after_init.min_steps": 160}, output)
+    return output / "model-last"
+
+
+@pytest.fixture(scope="session")
+def trained(trained_path):
+    """Shared by all tests: load `trained_path` to get one that may be changed."""
+    return spacy.load(trained_path)
