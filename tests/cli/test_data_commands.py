@@ -42,6 +42,7 @@ def test_convert_prints_counts(command, tmp_path):
         ("convert good.conll out.spacy --lang qq", "language 'qq'"),
         ("convert good.conll out.spacy --encoding qq", "unknown encoding"),
         ("convert good.conll out.spacy --config good.conll", "not a spaCy config"),
+        ("convert . out.spacy", "overwrite or join"),
         ("split good.conll out", "too few"),
         ("split . out", "overwrite or join"),
         ("vectors short.conll out --lang nl", "short.conll, line 1"),

@@ -64,6 +64,19 @@ def test_columns_can_be_named():
     )
 
 
+@pytest.mark.parametrize("command", ["score c.txt", "score c.txt c.txt"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "word predicted gold\nJan O B-PER\nGent B-LOC B-LOC\n",
+        "label,token,pred,note\nB-PER,Jan,O,x\nB-LOC,Gent,B-LOC,x\n",
+    ],
+)
+def test_a_heading_says_which_column_is_the_gold(command, text):
+    Path("c.txt").write_text(text)
+    assert "micro 100.00 50.00" in run(command)
+
+
 def test_a_corpus_cannot_drive_the_terminal():
     Path("c.txt").write_text("a\x07\x1b]0;x B-PER\nb O\n", encoding="utf-8")
     output = run("inspect c.txt c.txt --encoding utf-8")
@@ -82,6 +95,7 @@ def test_a_corpus_cannot_drive_the_terminal():
         ("score a.txt --html a.txt", "", "a.txt: is named twice"),
         ("score a.txt --html .", "", "is a folder"),
         ("evaluate nowhere gold.txt", "", "nowhere: is neither a pipeline"),
+        ("evaluate numpy gold.txt", "", "numpy: cannot be loaded"),
         ("compare a.txt nowhere", "", "nowhere: no such file"),
     ],
 )

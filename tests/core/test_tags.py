@@ -14,6 +14,7 @@ from spacy_crf.core.tags import tags_to_spans
         "B-PER I-PER B-PER O B-ORG-NL I-ORG-NL I-ORG-NL",
         "B-PER E-PER S-PER O B-ORG-NL I-ORG-NL E-ORG-NL",
         "B-PER L-PER U-PER - B-ORG-NL I-ORG-NL L-ORG-NL",
+        "B-PER E-PER S-PER O B-ORG-NL M-ORG-NL E-ORG-NL",
         "b-PER i-PER b-PER o b-ORG-NL i-ORG-NL i-ORG-NL",
     ],
 )

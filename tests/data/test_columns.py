@@ -41,6 +41,10 @@ def content(docs):
         TABS.replace('"', '""""'),
         CSV,
         re.sub(",(?=[tBIO])", ", ", CSV),
+        "word ner chunk\n" + re.sub("(?m)(?<=.)$", " B-NP", CLEAN),
+        "tag word\n" + re.sub(r"(\S+) (\S+)", r"\2 \1", CLEAN),
+        'sent_id words labels\n0 Renée B-PER\n0 Smit I-PER\n0 , O\n0 " O\n1 # O\n1 België B-LOC',
+        'Sentence #,Word,Tag\nS1,Renée,B-PER\n,Smit,I-PER\n,",",O\n,"""",O\nS2,#,O\n,België,B-LOC',
         "POS Word Tag\n" + re.sub("(?m)^(?=.)", "N ", CLEAN),
         '1 Renée B-PER\n2 Smit I-PER\n3 , O\n4 " O\n\n1 # O\n2 België B-LOC\n',
         CSV.replace('",",', "\0;").replace(",", ";").replace("\0", ","),
@@ -59,8 +63,9 @@ def test_a_marker_needs_no_blank_line_and_is_no_token(read):
     assert content(read(article * 2)) == [[[("Gent", "U-LOC"), ("slaapt", "O")]]] * 2
 
 
-def test_a_marker_may_have_another_width(read):
-    docs = read("-DOCSTART- -X- -X- O\n\nJa X O\n\nNee X O\n", n_sents=1)
+@pytest.mark.parametrize("rest", ["X X O", "O"])
+def test_a_marker_may_have_another_spelling_and_width(read, rest):
+    docs = read(f"-DOCSTART- -X- -X- O\n\nJa {rest}\n\nNee {rest}\n", n_sents=1)
     assert content(docs) == [[[("Ja", "O")], [("Nee", "O")]]]
     assert docs[0].has_unknown_spaces
 
@@ -93,6 +98,8 @@ def test_columns_can_be_chosen(read):
 
 def test_a_heading_is_skipped_wherever_its_tags_are_but_a_row_is_not(read):
     assert content(read("tag,word\nB-LOC,Gent\n", tag_column=1)) == [[[("Gent", "U-LOC")]]]
+    assert content(read("word ner x\nGent O B-NP\n", tag_column=3)) == [[[("Gent", "U-NP")]]]
+    assert content(read("text label -\n")) == [[[("text", "-")]]]
     assert content(read("text label O\n")) == [[[("text", "O")]]]
 
 
@@ -121,6 +128,7 @@ def test_other_encodings_are_named(read, caplog):
         ("Jan\tB-PER\n\tO\n", {}, "line 2: column 1 is empty"),
         ("Mijn eigen corpus\nJan B-PER\nloopt O\n", {}, "line 1: has 3 column"),
         ("New York B-LOC\nis O\nver O\n", {}, "line 1: has 3 column"),
+        ("sentence word tag\n1 a O\n2 b O\n2 c X\n", {}, "line 4: in column 3"),
         ("Jan\nloopt\n", {}, "line 1: .*a word and a tag"),
         ("Jan B-PER\n\nPiet B-per\n", {}, "line 3: the label 'per' is 'PER' on line 1"),
         ("7\tOok\tO\n7\tGent\tB-LOC\n", {}, "line 1: .*numbers.*--word-column"),

@@ -49,6 +49,11 @@ def test_the_first_difference_is_named(columns, words, message):
         score(gold, columns(("O " * len(words.split()),), words=words))
 
 
+def test_texts_that_only_look_the_same_say_why_they_differ(doc):
+    with pytest.raises(InputError, match="differ in Unicode form"):
+        score([doc("België")], [doc("Belgie\u0308")])
+
+
 def test_docs_that_differ_name_the_document(doc):
     with pytest.raises(InputError, match="'c' at document 2, token 2"):
         score([doc("a"), doc("b c")], [doc("a"), doc("b d")])

@@ -46,3 +46,10 @@ def test_findings(result):
 def test_an_entity_may_begin_on_an_unknown_tag(columns):
     [corpus] = inspect(columns(("B-PER O - I-PER",)))["corpora"]
     assert corpus["invalid_sequences"] == []
+
+
+def test_another_unicode_form_hides_no_leak(doc):
+    result = inspect([doc("België", (0, 1, "LOC"))], [doc("Belgie\u0308", (0, 1, "LOC"))])
+    dev = result["corpora"][1]
+    assert dev["unseen_entities"] == dev["unseen_entity_tokens"] == 0
+    assert result["shared"][0]["documents"] == 1

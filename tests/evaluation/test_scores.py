@@ -77,7 +77,21 @@ def test_iob1_is_detected_and_equals_seqeval(columns):
     assert scores["f1"] == pytest.approx(metrics.f1_score(gold, predicted))
     strict = metrics.f1_score(gold, predicted, mode="strict", scheme=scheme.IOB1)
     assert scores["modes"]["strict"]["f1"] == pytest.approx(strict)
-    assert score(path, scheme="BIO", mode="strict")["support"] == 1
+    assert score(path, scheme="bio", mode="strict")["support"] == 1
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_iob1_equals_seqeval_on_random_well_formed_tags(columns, seed):
+    gold, predicted = ([as_iob1(row) for row in side] for side in random_tags("BI", seed))
+    scores = score(columns(*as_sentences(gold, predicted)))
+    assert scores["schemes"] == {"gold": "IOB1", "predicted": "IOB1"}
+    assert scores["modes"]["strict"] == scores["modes"]["conlleval"]
+    assert_like_seqeval(scores, metrics.classification_report(gold, predicted, output_dict=True))
+
+
+def as_iob1(tags):
+    pairs = zip(["O", *tags], tags, strict=False)
+    return [tag if tag[1:] == before[1:] else tag.replace("B-", "I-") for before, tag in pairs]
 
 
 def test_token_scores_equal_scikit_learn(columns):
@@ -95,8 +109,9 @@ def test_columns_in_different_schemes_agree(columns):
     assert scores["f1"] == scores["tokens"]["accuracy"] == 1
 
 
-def test_bioes_and_bilou_agree(columns):
-    scores = score(columns(("B-PER E-PER S-LOC", "B-PER L-PER U-LOC")), mode="strict")
+@pytest.mark.parametrize("tags", ["B-PER I-PER L-PER U-LOC", "B-PER M-PER E-PER S-LOC"])
+def test_bilou_and_bmes_agree_with_bioes(columns, tags):
+    scores = score(columns(("B-PER I-PER E-PER S-LOC", tags)), mode="strict")
     assert scores["f1"] == scores["tokens"]["accuracy"] == 1
 
 

@@ -61,10 +61,10 @@ def score(
     """Score a file of word, gold and predicted columns, or `predicted` against gold `data`."""
     reader = Reader(**reading)
     if predicted is None:
-        gold, system = reader.both(data, _or(gold_column, -2), predicted_column)
+        gold, system = reader.both(data, gold_column, predicted_column)
     else:
         gold = reader.corpus(data, "the gold data", _or(gold_column, -1))
-        system = reader.corpus(predicted, "the predicted data", predicted_column, gold.scheme)
+        system = reader.corpus(predicted, "the predicted data", predicted_column, gold)
     seen = None if train is None else reader.corpus(train, "the training data")
     return _finish(analyse_modes(gold, system, Mode(mode), seen, seed), html)
 
@@ -89,11 +89,11 @@ def compare(
         if data is None:
             if is_model(system):
                 raise InputError(f"{role} is a model, so name the gold data too: compare A B DATA")
-            return reader.both(system, _or(gold_column, -2), predicted_column)
+            return reader.both(system, gold_column, predicted_column)
         if is_model(system):
             return predict(system, data, reader, _or(gold_column, -1), raw_text)
         gold = reader.corpus(data, "the data", _or(gold_column, -1))
-        return gold, reader.corpus(system, role, predicted_column)
+        return gold, reader.corpus(system, role, predicted_column, gold)
 
     (gold, first), (other_gold, second) = read(a, "A"), read(b, "B")
     if data is None:

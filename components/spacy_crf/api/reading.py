@@ -10,6 +10,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..core.errors import InputError
+from ..data import headings
 from ..data.alignment import BadSpans
 from ..data.columns import ColumnFile, read_columns
 from ..data.corpus import N_SENTS, column_docs, is_docbin, is_jsonl, read_corpus
@@ -20,7 +21,7 @@ from ..pipeline.confidence import register_confidence
 
 Data = str | Path | Iterable[Doc]
 
-_ENTITY_TAG = re.compile(r"O$|[BIESLU]-", re.IGNORECASE)
+_ENTITY_TAG = re.compile(r"O$|[BIESLUM]-", re.IGNORECASE)
 
 
 def name_of(data: Data, role: str) -> str:
@@ -39,15 +40,16 @@ class Reader:
     bad_spans: BadSpans = BadSpans.stop
     scheme: Scheme | None = None
 
-    def corpus(
-        self, data: Data, role: str, column: int = -1, expected: str | None = None
-    ) -> Corpus:
-        """Predictions are `expected` to follow the scheme of their gold."""
+    def corpus(self, data: Data, role: str, column: int = -1, gold: Corpus | None = None) -> Corpus:
+        """Predictions name their `gold`, whose scheme they are expected to follow."""
         if not _is_columns(data):
             return Corpus.from_docs(self._docs(data), name_of(data, role))
         table = read_columns(Path(str(data)), self.encoding)
         words = _unlabelled(table, table.words(self.word_column))
-        return with_tags(words, table.tags(column), self.scheme, expected)
+        if gold is None:
+            return with_tags(words, table.tags(table.tag_column(column)), self.scheme)
+        tags = table.tags(table.tag_column(column, headings.PREDICTIONS))
+        return with_tags(words, tags, self.scheme, gold.scheme)
 
     def with_docs(self, data: Data, nlp: Language, column: int) -> tuple[Corpus, list[Doc]]:
         """The gold corpus, and the Docs in which a model is to see it."""
@@ -55,19 +57,25 @@ class Reader:
             docs = self._docs(data, nlp)
             return Corpus.from_docs(docs, name_of(data, "the data")), docs
         table = read_columns(Path(str(data)), self.encoding)
-        words, tags = table.words(self.word_column), table.tags(column)
+        words, tags = table.words(self.word_column), table.tags(table.tag_column(column))
         docs = column_docs(table, words, tags, nlp.vocab, self.n_sents)
         gold = with_tags(_unlabelled(table, words), tags, self.scheme)
         if not table.marks_articles:
             gold = replace(gold, documents=gold.sentences[:: self.n_sents])
         return gold, docs
 
-    def both(self, data: Data, gold_column: int, predicted_column: int) -> tuple[Corpus, Corpus]:
+    def both(
+        self, data: Data, gold_column: int | None, predicted_column: int
+    ) -> tuple[Corpus, Corpus]:
         """The gold and the predictions of one file, as conlleval takes it."""
         table = read_columns(Path(str(data)), self.encoding) if _is_columns(data) else None
         cause = "needs word, gold and predicted columns, or a second file to be scored against"
         if table is None or table.width < 3:
             raise InputError(cause, name_of(data, "the data"))
+        predicted_column = table.tag_column(predicted_column, headings.PREDICTIONS)
+        if gold_column is None:
+            named = set(table.named(headings.TAGS)) - {predicted_column % (table.width + 1)}
+            gold_column = max(named, default=-2)
         if (gold_column - predicted_column) % (table.width + 1) == 0:
             raise InputError("the gold and predicted columns are the same one", table.path)
         sentences = table.words(self.word_column)

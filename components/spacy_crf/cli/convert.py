@@ -3,6 +3,7 @@ from typing import Annotated
 
 import typer
 
+from ..core.errors import InputError
 from ..data.alignment import BadSpans
 from ..data.corpus import N_SENTS, read_corpus, write_docbin
 from ..data.counts import describe_corpus
@@ -23,6 +24,8 @@ def convert(
     bad_spans: options.OnBadSpans = BadSpans.stop,
 ) -> None:
     """Convert an annotated corpus to spaCy's DocBin format."""
+    if output.resolve().is_relative_to(source.resolve()):
+        raise InputError("the output would overwrite or join it; name another file", source)
     docs = read_corpus(
         source,
         blank_pipeline(lang, config),

@@ -25,7 +25,12 @@ NSents = Annotated[
 WordColumn = Annotated[
     int | None, typer.Option(help="Column of the words, counted from 1.", show_default="detected")
 ]
-TagColumn = Annotated[int, typer.Option(help="Column of the tags, counted from 1; -1 is the last.")]
+TagColumn = Annotated[
+    int,
+    typer.Option(
+        help="Column of the tags, counted from 1; -1 is the one so headed, else the last."
+    ),
+]
 Partial = Annotated[
     bool, typer.Option("--partial", help="Whatever is outside an entity is unknown, not O.")
 ]

@@ -17,9 +17,11 @@ RawText = Annotated[
 ]
 GoldColumn = Annotated[
     int | None,
-    Option(help="Column of the gold tags.", show_default="-2 beside the predictions, else -1"),
+    Option(help="Column of the gold tags.", show_default="detected"),
 ]
-PredictedColumn = Annotated[int, Option(help="Column of the predicted tags; -1 is the last.")]
+PredictedColumn = Annotated[
+    int, Option(help="Column of the predicted tags; -1 is the one so headed, else the last.")
+]
 TagScheme = Annotated[
     Scheme | None,
     Option(case_sensitive=False, help="The scheme that tags must follow.", show_default="detected"),

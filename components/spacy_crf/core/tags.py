@@ -1,4 +1,4 @@
-"""Tags as files spell them, in IOB1, BIO, BIOES or BILOU, and the entities that they mark."""
+"""Tags as files spell them, in IOB1, BIO, BIOES, BMES or BILOU, and the entities that they mark."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -7,7 +7,7 @@ from .errors import InputError
 
 UNKNOWN = "-"
 _UNKNOWN_SPELLINGS = ("-", "_", "?")
-_PREFIXES = {"B": "B", "I": "I", "E": "E", "S": "S", "L": "E", "U": "S"}
+_PREFIXES = {"B": "B", "I": "I", "E": "E", "S": "S", "L": "E", "U": "S", "M": "I"}
 
 
 @lru_cache(maxsize=4096)

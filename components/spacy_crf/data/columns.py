@@ -2,23 +2,20 @@
 
 import logging
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from ..core.errors import InputError
 from ..core.tags import parse_tag
-from .cells import SPLITTERS, Row, split_rows
+from . import headings
+from .cells import Row, split_rows
 from .labels import check_spellings
 from .text import read_lines
 
 _MARKER = re.compile(r'[ \t"]*-DOCSTART-', re.IGNORECASE)
 _COMMENT = re.compile(r"# .*=")
-_TAG_HEADING = re.compile(
-    r"(ner?[ _-]?|bio[ _-]?|iob[ _-]?)?(tags?|labels?)|ner|entity|pred\w*", re.I
-)
-_WORD_HEADING = re.compile(r"words?|tokens?|form|text", re.I)
-_TAG = re.compile(r"O|[BIESLU]-.+")
 _LONG_SENTENCE = 200  # tokens
 
 logger = logging.getLogger(__name__)
@@ -37,11 +34,18 @@ class ColumnFile:
     width: int
     articles: list[list[Sentence]]  # one in all, unless `marks_articles`
     marks_articles: bool
-    word_column: int | None  # if a heading names it
+    names: Row  # of the columns, if a heading gives them
 
     @property
     def sentences(self) -> list[Sentence]:
         return [sentence for article in self.articles for sentence in article]
+
+    def named(self, name: re.Pattern[str]) -> list[int]:
+        return [column for column, text in enumerate(self.names, 1) if name.fullmatch(text)]
+
+    def tag_column(self, given: int, name: re.Pattern[str] = headings.TAGS) -> int:
+        """The `given` column. The default, -1, gives way to the last one with such a heading."""
+        return max(self.named(name), default=-1) if given == -1 else given
 
     def cells(self, column: int) -> list[list[str]]:
         """One column, sentence by sentence."""
@@ -58,7 +62,8 @@ class ColumnFile:
 
     def words(self, column: int | None = None) -> list[list[str]]:
         """By default, the column that the heading names, else the first that is no row number."""
-        column = self.word_column if column is None else column
+        if column is None:
+            column = min(self.named(headings.WORDS), default=None)
         words = self.cells(1 if column is None else column)
         if column is not None or self.width < 3 or not all("".join(w).isdecimal() for w in words):
             return words
@@ -68,7 +73,7 @@ class ColumnFile:
         logger.warning("%s: column 1 numbers the rows, so the words are column 2", self.path)
         return self.cells(2)
 
-    def tags(self, column: int = -1) -> list[list[str]]:
+    def tags(self, column: int) -> list[list[str]]:
         """A column that must hold entity tags."""
         tags = self.cells(column)
         seen: set[str] = set()
@@ -98,16 +103,33 @@ def read_columns(path: Path, encoding: str | None = None) -> ColumnFile:
         [Sentence(line, [next(remaining) for _ in texts]) for line, texts in article]
         for article in blocks
     ]
-    table = ColumnFile(path, width, articles, marks_articles, _named_column(heading, width))
+    table = ColumnFile(
+        path, width, articles, marks_articles, headings.split_heading(heading, width)
+    )
     for sentence in table.sentences:
         for line, row in enumerate(sentence.rows, sentence.line):
             if len(row) != width or width < 2:
                 expected = width if width > 1 else "a word and a tag"
                 cause = f"has {len(row)} column(s), expected {expected}: {' '.join(row)[:60]!r}"
                 raise InputError(cause, path, line)
+    for column in table.named(headings.SENTENCES)[:1]:
+        table.articles = [
+            [part for sentence in article for part in _cut_at_new_ids(sentence, column)]
+            for article in articles
+        ]
     if len(table.sentences) == 1 and len(rows) > _LONG_SENTENCE:
         logger.warning("%s: no blank line ends a sentence, so all its rows are one", path)
     return table
+
+
+def _cut_at_new_ids(block: Sentence, column: int) -> Iterator[Sentence]:
+    """A spreadsheet numbers its sentences, on every row or on the first of each."""
+    start, current = 0, block.rows[0][column - 1]
+    for i, row in enumerate(block.rows):
+        if row[column - 1] not in ("", current):
+            yield Sentence(block.line + start, block.rows[start:i])
+            start, current = i, row[column - 1]
+    yield Sentence(block.line + start, block.rows[start:])
 
 
 def _counts_rows(sentences: list[list[str]]) -> bool:
@@ -132,7 +154,7 @@ def _find_sentences(lines: list[str]) -> tuple[list[list[tuple[int, list[str]]]]
         elif sentence:
             sentence.append(line)
         elif not _COMMENT.match(line):
-            if first_row and _is_heading(line):
+            if first_row and headings.is_heading(line):
                 heading = line
             else:
                 sentence = [line]
@@ -144,20 +166,3 @@ def _find_sentences(lines: list[str]) -> tuple[list[list[tuple[int, list[str]]]]
 def _is_empty_spreadsheet_row(line: str, first_line: str) -> bool:
     # In a file of blanks, a lone comma is a token that lacks its tag.
     return line[0] in ",;" and not line.strip(line[0]) and line[0] in first_line.lstrip(",;")
-
-
-def _is_heading(line: str) -> bool:
-    names = re.findall(r'[^\s,;"]+', line)
-    has_words, has_tags, is_row = (
-        any(map(pattern.fullmatch, names)) for pattern in (_WORD_HEADING, _TAG_HEADING, _TAG)
-    )
-    return has_words and has_tags and not is_row
-
-
-def _named_column(heading: str, width: int) -> int | None:
-    for split in SPLITTERS:
-        if len(names := split(heading)) == width:
-            return next(
-                (i for i, name in enumerate(names, 1) if _WORD_HEADING.fullmatch(name)), None
-            )
-    return None

@@ -46,9 +46,8 @@ def read_corpus(
         docs = read_jsonl(path, nlp, encoding, bad_spans)
     else:
         table = read_columns(path, encoding)
-        docs = column_docs(
-            table, table.words(word_column), table.tags(tag_column), nlp.vocab, n_sents
-        )
+        words, tags = table.words(word_column), table.tags(table.tag_column(tag_column))
+        docs = column_docs(table, words, tags, nlp.vocab, n_sents)
     if partial:
         for doc in docs:
             doc.set_ents(list(doc.ents), default="missing")

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..core.errors import InputError
-from .corpus import Corpus, Entity
+from .corpus import Corpus, Entity, spelling
 
 _QUOTED = 30  # characters, in a message
 
@@ -18,8 +18,10 @@ def align(source: Corpus, target: Corpus) -> list[Entity]:
     differing = np.flatnonzero(source_characters[:shared] != target_characters[:shared])
     if len(differing) or len(source_offsets) != len(target_offsets):
         first = differing[0] if len(differing) else shared
+        # Such texts look the same when quoted.
+        how = " in Unicode form (NFC, NFD)" * (spelling(source.text) == spelling(target.text))
         raise InputError(
-            f"the texts differ: {_describe(target, target_offsets[first:])}, "
+            f"the texts differ{how}: {_describe(target, target_offsets[first:])}, "
             f"but {_describe(source, source_offsets[first:])}"
         )
     starts = np.searchsorted(source_offsets, [entity.start for entity in source.entities])

@@ -1,5 +1,6 @@
 """A labelled corpus as one string, so that any two tokenisations of it can be compared."""
 
+import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -95,8 +96,7 @@ class Corpus:
         return " ".join(self.text[entity.start : entity.end].split())
 
     def spelling(self, entity: Entity) -> str:
-        """The entity's text without spaces, which is the same under any tokenisation."""
-        return "".join(self.text[entity.start : entity.end].split())
+        return spelling(self.text[entity.start : entity.end])
 
     def place(self, offset: int) -> str:
         """Where a user finds the character at `offset`."""
@@ -105,6 +105,11 @@ class Corpus:
             return f"line {self.lines[token]}"
         document = int(np.searchsorted(self.documents, token, side="right"))
         return f"document {document}, token {token - self.documents[document - 1] + 1}"
+
+
+def spelling(text: str) -> str:
+    """What stays the same under any tokenisation and Unicode form."""
+    return unicodedata.normalize("NFC", "".join(text.split()))
 
 
 def _entities_of(doc: Doc, offset: int) -> Iterator[Entity]:

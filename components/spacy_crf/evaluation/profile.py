@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from .analysis import LENGTHS, describe, lengths
-from .corpus import Corpus
+from .corpus import Corpus, spelling
 from .scores import Scores, bio_tags, ratio
 
 UNITS = ("sentences", "documents")
@@ -45,10 +45,12 @@ def _profile(
         "invalid_sequences": list(_invalid_sequences(corpus)),
     }
     if train is not None:
-        known = set(train.words)
+        known = set(map(spelling, set(train.words)))
         names = {train.spelling(entity) for entity in train.entities}
         spellings = Counter(map(corpus.spelling, corpus.entities))
-        result["unseen_entity_tokens"] = _share(entity_words, lambda word: word not in known)
+        result["unseen_entity_tokens"] = _share(
+            entity_words, lambda word: spelling(word) not in known
+        )
         result["unseen_entities"] = _share(spellings, lambda name: name not in names)
     if has_vector:
         result["tokens_with_vector"] = _share(Counter(words), has_vector)
@@ -111,10 +113,10 @@ def _shared(corpora: list[Corpus]) -> list[Scores]:
 
 
 def _index(corpus: Corpus, parts: np.ndarray) -> dict[str, list[str]]:
-    """The texts of the parts, by their spelling without spaces."""
+    """The texts of the parts, by their spelling."""
     index = defaultdict(list)
     lasts = parts + corpus.sizes(parts) - 1
     for start, end in zip(corpus.starts[parts], corpus.ends[lasts], strict=True):
-        words = corpus.text[start:end].split()
-        index["".join(words)].append(" ".join(words))
+        text = " ".join(corpus.text[start:end].split())
+        index[spelling(text)].append(text)
     return index

@@ -33,7 +33,10 @@ def between(bounds: list[float]) -> str:
 
 
 def summarise_data(data: Scores) -> str:
-    counts = ", ".join(f"{data[key]:,} {key}" for key in ("documents", "sentences", "tokens"))
+    counts = ", ".join(
+        f"{data[key]:,} {key[:-1] if data[key] == 1 else key}"
+        for key in ("documents", "sentences", "tokens")
+    )
     return f"{data['name']} ({counts})"
 
 

@@ -70,6 +70,7 @@ def with_tags(
         used = {tag[0] for tag in spellings.values()} - {"O", UNKNOWN}
         fits = expected is not None and used <= _PREFIXES[Scheme(expected)]
         scheme = Scheme(str(expected)) if fits else _guess_scheme(counts, used)
+    scheme = Scheme(scheme.upper())
     broken = {shape for shape in counts if not _is_legal(shape, scheme)}
     return replace(
         corpus,
@@ -97,7 +98,8 @@ _PREFIXES = {
 
 def _normalise(tag: str) -> str:
     prefix, label = parse_tag(tag)
-    return f"{tag[0].upper()}-{label}" if label else prefix
+    written = "I" if prefix == "I" else tag[0].upper()  # BMES is BIOES with M- for I-
+    return f"{written}-{label}" if label else prefix
 
 
 def _shape(tags: list[str], start: int, end: int, follows: bool) -> Shape:
