@@ -2,6 +2,7 @@ import hashlib
 import io
 import json
 import runpy
+import shlex
 import socket
 import sys
 import threading
@@ -15,11 +16,13 @@ import pytest
 import spacy
 import srsly
 from typer.testing import CliRunner
+from weasel.util import load_project_config
 
 from spacy_crf.assets import sources
-from spacy_crf.assets.fetch import Asset
+from spacy_crf.assets.fetch import Asset, fetch
 from spacy_crf.assets.language import fetch_language
 from spacy_crf.core.errors import InputError
+from support import require
 
 ROOT = Path(__file__).parents[2]
 CORPUS = {"ned.train": b"Gent B-LOC\n" * 50, "esp.train": b"Vigo B-LOC\n"}
@@ -93,8 +96,7 @@ EXTRACTED |= {f"table/{name}": data for name, data in TABLE.items()}
 
 
 def fake_conda(tmp_path, name, body):
-    if sys.platform == "win32":
-        pytest.skip("needs a shell script")
+    require(sys.platform != "win32", "a POSIX shell")
     tool = tmp_path / "bin" / name
     tool.parent.mkdir()
     tool.with_suffix(".py").write_text(f"import pathlib, sys\n{body}")
@@ -127,7 +129,7 @@ def test_a_damaged_file_is_replaced(site):
 
 
 @pytest.mark.parametrize("tool", ["micromamba", "mamba", "conda"])
-def test_conda_serves_when_the_address_does_not(site, tmp_path, tool):
+def test_conda_serves_when_the_address_does_not(site, tmp_path, capsys, tool):
     site.files.clear()
     packages = {"conda-corpus": CORPUS, "conda-table": TABLE}
     install = f"""
@@ -138,6 +140,7 @@ for name, data in {packages}[sys.argv[-1]].items():
 """
     fake_conda(tmp_path, tool, install)
     site.fetch()
+    assert f"save it as {site.assets / 'corpus.zip'}" in capsys.readouterr().out
     assert contents(site.assets) == EXTRACTED
 
 
@@ -191,6 +194,39 @@ def test_vectors_from_an_address_replace_the_default(site, tmp_path):
     assert spacy.load(tmp_path / "table").vocab.vectors.data.tolist() == [[1, 2]]
 
 
+@pytest.mark.parametrize(
+    ("name", "data", "cause"),
+    [
+        ("cc.vec.gz", b"<html>Log in</html>", "cc.vec.gz: is not a whole gzip file"),
+        ("cc.vec", b"2 2\nkat 1 2\nhond 3\n", "cc.vec, line 3: has 1 number"),
+    ],
+)
+def test_downloaded_vectors_that_are_none_are_not_kept(site, name, data, cause):
+    site.files[f"/{name}"] = data
+    with pytest.raises(InputError, match=f"{site.url}/{cause}"):
+        site.fetch(f"{site.url}/{name}")
+    assert [path.name for path in site.assets.iterdir()] == ["corpus"]
+
+
+def test_any_damaged_byte_of_an_archive_gives_the_files_or_a_message(site):
+    site.fetch()
+    whole = site.files["/corpus.zip"]
+    asset = Asset("corpus", **srsly.read_yaml(site.catalog)["assets"]["corpus"])
+    needed = site.assets / "corpus" / "ned.train"
+    for i in range(len(whole)):
+        needed.unlink(missing_ok=True)
+        (site.assets / "corpus.zip").write_bytes(
+            whole[:i] + bytes([whole[i] ^ 0xFF]) + whole[i + 1 :]
+        )
+        try:
+            fetch(asset, ["ned.train"], site.assets, print)
+        except InputError as error:
+            assert "corpus.zip" in str(error)
+            assert not needed.exists()
+        else:
+            assert needed.read_bytes() == CORPUS["ned.train"]
+
+
 def test_the_record_changes_with_a_local_vector_file_only(site, tmp_path):
     path = tmp_path / "own.vec"
     with pytest.raises(InputError, match="own.vec: no such vectors"):
@@ -211,3 +247,13 @@ def test_the_real_catalog_has_a_checksum_for_all_that_a_language_needs():
     for language in catalog["languages"].values():
         assert set(language["files"]) <= set(assets[language["corpus"]].files)
         assert assets[language["vectors"]].credit["license"]
+
+
+@pytest.mark.parametrize(
+    "vectors", ["default", "my vectors/cc.nl.vec", "http://127.0.0.1/a.vec?b=c"]
+)
+def test_the_variable_reaches_the_fetch_step_unchanged(vectors):
+    commands = load_project_config(ROOT, overrides={"vars.vectors": vectors})["commands"]
+    (script,) = next(command["script"] for command in commands if command["name"] == "fetch")
+    words = shlex.split(script)
+    assert words[words.index("--vectors") + 1] == vectors

@@ -33,7 +33,7 @@ def test_odd_paths_and_reading_options_reach_the_convert_step(tmp_path, monkeypa
     assert sorted(entity.text for doc in docs for entity in doc.ents) == ["Kraków", "Łódź"]
 
 
-@pytest.mark.parametrize("lang", ["no", "zh", "xx"])
+@pytest.mark.parametrize("lang", ["NB", "zh", "xx"])
 def test_the_config_has_the_language_and_its_tokenizer(tmp_path, lang):
     invoke("init", tmp_path, "--lang", lang, "--data", SAMPLE, "--name", "on")
     expected = blank_pipeline(lang)
@@ -45,9 +45,10 @@ def test_the_config_has_the_language_and_its_tokenizer(tmp_path, lang):
 
 def test_an_empty_working_folder_is_filled_in_place(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    Path(".git").mkdir()
     invoke("init", ".", "--lang", "nl", "--data", SAMPLE)
     names = {path.name for path in Path().iterdir()}
-    assert names == {"README.md", "assets", "card.json", "config.cfg", "project.yml"}
+    assert names == {".git", "README.md", "assets", "card.json", "config.cfg", "project.yml"}
     with pytest.raises(InputError, match="not an empty folder"):
         invoke("init", ".", "--lang", "nl", "--data", SAMPLE)
 

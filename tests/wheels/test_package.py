@@ -42,7 +42,9 @@ def wheels(model, tmp_path_factory):
     metrics = write_json(folder / "m.json", SCORES | {"per_type": {"A|B": SCORES | {"support": 6}}})
     vectors = write_json(folder / "v.json", {"path": "/private", "sources": [{"name": "cc.nl"}]})
     cards = [CARDS / "nl_ner.json", vectors]
-    return write_wheels(model, output, name="nl_toy", version="2.0", cards=cards, metrics=metrics)
+    return write_wheels(
+        model, output, name="nl_nl_toy", version="2.0", cards=cards, metrics=metrics
+    )
 
 
 def test_the_folder_holds_the_two_new_wheels_only(wheels):
@@ -56,7 +58,7 @@ def test_the_model_loads_from_its_wheel(wheels, tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     nlp = spacy.load("nl_toy")
     assert [entity.text for entity in nlp("Naar Gent").ents] == ["Gent"]
-    assert nlp.meta["performance"]["ents_f"] == 0.6
+    assert nlp.meta["performance"]["ents_f"] == pytest.approx(0.6)
     assert "Research use only" in nlp.meta["license"]
     assert "/private" not in json.dumps(nlp.meta)
 
@@ -116,6 +118,7 @@ def test_other_files_are_never_replaced(model, tmp_path, name):
         ({}, '{\n"license": MIT}', "card.json, line 2: is not JSON"),
         ({}, '{"sources": "a corpus"}', "must be a list"),
         ({"metrics": CARDS / "sample.json"}, "{}", "holds no scores"),
+        ({"metrics": CARDS / "absent.json"}, "{}", "absent.json: no such file"),
     ],
 )
 def test_bad_input_gives_one_message(model, tmp_path, options, card, cause):

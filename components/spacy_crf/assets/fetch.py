@@ -1,5 +1,6 @@
 """Brings one asset's files into the assets folder, from the first source that has them."""
 
+import errno
 import hashlib
 import shutil
 import tempfile
@@ -30,6 +31,10 @@ def file_name(url: str) -> str:
     return PurePosixPath(urlsplit(url).path).name
 
 
+def by_hand(url: str, path: Path) -> str:
+    return f"  Download {url}\n  and save it as {path}"
+
+
 def fetch(asset: Asset, needed: Iterable[str], folder: Path, report: Report) -> None:
     """Raises `Unavailable`, saying which file to put where, when no source serves."""
     target = folder / asset.name
@@ -44,10 +49,8 @@ def fetch(asset: Asset, needed: Iterable[str], folder: Path, report: Report) -> 
         except Unavailable as reason:
             wrong = [name for name in lacking if (target / name).exists()]
             state = f"has the wrong checksum for {', '.join(wrong)}" if wrong else "is missing"
-            raise Unavailable(
-                f"{target} {state} ({reason}).\n"
-                f"  Download {asset.url}\n  and save it as {folder / file_name(asset.url)}"
-            ) from None
+            advice = by_hand(asset.url, folder / file_name(asset.url))
+            raise Unavailable(f"{target} {state} ({reason}).\n{advice}") from None
         # Files that only another language needs are kept too: fetching again can take minutes.
         found = {name: path for name in asset.files if (path := _find(asset, name, tree))}
         for name in lacking:
@@ -70,7 +73,11 @@ def _unpack_first_source(asset: Asset, folder: Path, tree: Path, report: Report)
     except Unavailable as no_download:
         try:
             tool = conda_tool()
-            report(f"Installing {asset.conda} from conda-forge, which can take minutes")
+            # The advice comes first, as conda can take minutes even to find that it is offline.
+            report(
+                f"Installing {asset.conda} from conda-forge, as {no_download}.\n"
+                f"That can take minutes. To skip it:\n{by_hand(asset.url, archive)}"
+            )
             conda_install(tool, asset.conda, tree)
         except Unavailable as no_conda:
             raise Unavailable(f"{no_download}; {no_conda}") from None
@@ -83,7 +90,10 @@ def _unzip(asset: Asset, archive: Path, tree: Path, origin: str) -> None:
     try:
         with zipfile.ZipFile(archive) as members:
             members.extractall(tree, [m for m in members.namelist() if m.endswith((*asset.files,))])
-    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+    # Damage can also look like a password, an unknown method or a negative offset.
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError) as error:
+        if isinstance(error, OSError) and error.errno != errno.EINVAL:
+            raise
         raise InputError(f"is corrupt ({error}); download it again", origin) from None
 
 

@@ -1,5 +1,6 @@
 """All that one language's workflow needs: its corpus, and the default vectors or the user's."""
 
+import logging
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -7,10 +8,12 @@ import srsly
 
 from ..core.errors import InputError
 from ..core.files import atomic_output
-from .fetch import Asset, Report, fetch, file_name
+from ..data.fasttext import read_vec
+from .fetch import Asset, Report, by_hand, fetch, file_name
 from .sources import Unavailable, download
 
 DEFAULT_VECTORS = "default"
+_CHECKED_ROWS = 1000
 
 
 def fetch_language(catalog: Path, lang: str, vectors: str, folder: Path, report: Report) -> None:
@@ -81,7 +84,18 @@ def _download_vectors(url: str, path: Path, report: Report) -> None:
     try:
         with atomic_output(path) as draft:
             download(url, draft)
+            _check_vectors(draft)
     except Unavailable as reason:
-        raise Unavailable(
-            f"{path} is missing ({reason}).\n  Download {url}\n  and save it as {path}"
-        ) from None
+        raise Unavailable(f"{path} is missing ({reason}).\n{by_hand(url, path)}") from None
+    except InputError as error:
+        raise InputError(error.cause, _public_address(url), error.line) from None
+
+
+def _check_vectors(path: Path) -> None:
+    """There is no checksum, and a login page that was kept would count as present for ever."""
+    notes = logging.getLogger(read_vec.__module__)
+    notes.disabled = True  # it would say that only the first rows are kept
+    try:
+        read_vec(path, _CHECKED_ROWS)
+    finally:
+        notes.disabled = False

@@ -47,7 +47,7 @@ def _open(url: str) -> http.client.HTTPResponse:
     try:
         answer = answers.get(timeout=ANSWER_SECONDS)
     except queue.Empty:
-        raise Unavailable(f"no answer in {ANSWER_SECONDS:g} seconds") from None
+        raise Unavailable(f"its address gave no answer in {ANSWER_SECONDS:g} seconds") from None
     if isinstance(answer, Exception):
         raise Unavailable(f"the download failed: {getattr(answer, 'reason', answer)}")
     return answer

@@ -3,7 +3,6 @@ and none of the user's paths reaches project.yml, where `$` and quotes have a me
 
 import re
 import shutil
-import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +11,7 @@ import srsly
 
 from ..assets.language import own_vectors_credit
 from ..core.errors import InputError
-from ..core.files import atomic_output
+from ..core.files import atomic_output, draft_folder, move_entries
 from ..data.corpus import write_docbin
 from .base import save_base
 from .config import BASE, VECTORS, continuing_config, needs_all_tokens, new_config
@@ -26,7 +25,8 @@ _SCORED_ON = {
 
 
 def check_empty(folder: Path) -> None:
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+    """Hidden entries, such as .git and .venv, do not count and are left alone."""
+    if folder.exists() and (not folder.is_dir() or any(folder.glob("[!.]*"))):
         raise InputError("exists and is not an empty folder; name a new one", folder)
 
 
@@ -36,11 +36,9 @@ def write_project(plan: Plan, folder: Path) -> None:
         with atomic_output(folder) as draft:
             _write_files(plan, draft)
         return
-    # It may be the shell's working folder, which must not be replaced.
-    with tempfile.TemporaryDirectory(dir=folder, prefix=".partial-") as scratch:
-        _write_files(plan, Path(scratch))
-        for path in list(Path(scratch).iterdir()):
-            path.rename(folder / path.name)
+    with draft_folder(folder, folder) as draft:
+        _write_files(plan, draft)
+        move_entries(draft, folder)
 
 
 def _write_files(plan: Plan, folder: Path) -> None:

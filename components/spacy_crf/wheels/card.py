@@ -38,6 +38,8 @@ def describe_model(model: Path, cards: Sequence[Path], metrics: Path | None) -> 
 def _read_object(path: Path) -> dict[str, Any]:
     try:
         value = json.loads(path.read_bytes())
+    except FileNotFoundError:
+        raise InputError("no such file", path) from None
     except json.JSONDecodeError as error:
         raise InputError(f"is not JSON: {error.msg}", path, error.lineno) from None
     except UnicodeDecodeError:

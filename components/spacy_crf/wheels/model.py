@@ -46,7 +46,7 @@ def write_wheels(
     ]
     ours = DISTRIBUTION + get_minor_version_range(metadata.version(DISTRIBUTION))
     meta["requirements"] = [ours, *others]
-    with atomic_output(output.resolve()) as draft:
+    with atomic_output(output) as draft:
         draft.mkdir()
         wheels = [_write_model_wheel(model, meta, draft), write_library_wheel(draft)]
     return [output / wheel.name for wheel in wheels]
@@ -54,7 +54,7 @@ def write_wheels(
 
 def model_name(name: str, lang: str) -> str:
     """The name without its language, which spaCy puts in front."""
-    name = name.removeprefix(f"{lang}_")
+    name = re.sub(f"^({lang}_)+", "", name)
     if not re.fullmatch(r"[A-Za-z][A-Za-z0-9]*(_[A-Za-z0-9]+)*", name):
         raise InputError(
             f"{name!r} cannot name a package: start with a letter, and use only letters, digits "
@@ -64,7 +64,9 @@ def model_name(name: str, lang: str) -> str:
 
 
 def _check_replaceable(output: Path) -> None:
-    names = [p.name for p in output.iterdir() if p.name != ".DS_Store"] if output.exists() else []
+    if output.is_file():
+        raise InputError("is a file; name a folder for the two wheels", output)
+    names = [p.name for p in output.glob("*") if not p.name.startswith((".DS_Store", ".partial-"))]
     libraries = [name for name in names if name.startswith("spacy_crf-")]
     ours = len(names) <= 2 and libraries and all(name.endswith(".whl") for name in names)
     if names and not ours:
