@@ -50,6 +50,10 @@ class TorchBridge(Shim):
         self.cfg = arguments
         self._model = self._module_class(**arguments).to(get_torch_default_device()).eval()
         self._trainee, self._optimizer, self._updates = None, None, 0
+        self.weights_changed()
+
+    def weights_changed(self) -> None:
+        """For a subclass that keeps what it has computed from them."""
 
     @property
     def is_built(self) -> bool:
@@ -108,6 +112,7 @@ class TorchBridge(Shim):
         with torch.no_grad():
             for average, weight in zip(self.module.parameters(), weights, strict=True):
                 average.lerp_(weight, share)
+        self.weights_changed()
 
     def to_device(self, device_type: str, device_id: int) -> None:
         if self.is_built:

@@ -1,5 +1,6 @@
 """The char-CNN + BiLSTM encoder as a spaCy tok2vec layer: Docs in, one row a token out."""
 
+import contextlib
 from collections import Counter
 from collections.abc import Callable
 from typing import Any
@@ -12,6 +13,7 @@ from thinc.api import Model, torch2xp, xp2torch
 from thinc.types import Floats2d
 
 from ..core.packing import lengths_of
+from ..nn.cache import WordCache
 from ..nn.encoder import Encoder, Text
 from . import vectors as vector_table
 from .bridge import TorchBridge
@@ -19,6 +21,7 @@ from .features import N_SHAPE_FLAGS, N_SPECIAL_CHARS, Featurizer, learn_lexicon
 from .layout import Layout, check_ignore
 
 ENCODER_NAME = "spacy_crf.bilstm_encoder"
+CACHED_WORDS = 24_000  # 74 MB at the default width
 
 
 def build_bilstm_encoder(
@@ -56,17 +59,31 @@ def build_bilstm_encoder(
 class EncoderBridge(TorchBridge):
     def __init__(self) -> None:
         super().__init__(Encoder)
-        self._featurizer: Featurizer | None = None
+        self._reader: tuple[Featurizer, WordCache] | None = None
 
-    def featurizer(self, lexicon: dict[str, Any], vectors: Vectors) -> Featurizer:
+    def reader(self, lexicon: dict[str, Any], vectors: Vectors) -> tuple[Featurizer, WordCache]:
         """Vectors come from the Docs, as a sourced component keeps its old pipeline's vocab."""
-        known = self._featurizer
-        if known is None or known.lexicon is not lexicon or known.vectors is not vectors:
-            known = self._featurizer = Featurizer(lexicon, vectors)
+        known = self._reader
+        if known is None or not known[0].serves(lexicon, vectors, self.device):
+            known = self._reader = Featurizer(lexicon, vectors, self.device), WordCache(CACHED_WORDS)
         return known
 
+    def weights_changed(self) -> None:
+        if self._reader is not None:
+            self._reader = self._reader[0], WordCache(CACHED_WORDS)
+
     def __getstate__(self) -> dict[str, Any]:
-        return self.__dict__ | {"_featurizer": None}
+        return self.__dict__ | {"_reader": None}
+
+
+def prepare_encoders(model: Model, vectors: Vectors) -> None:
+    """Index the vectors now, so that the first text is tagged as fast as the rest."""
+    for node in model.walk():
+        if node.name == ENCODER_NAME and node.attrs["lexicon"]:
+            bridge: Any = node.shims[0]
+            # The right vectors may yet come with the Docs. If not, prediction says so.
+            with contextlib.suppress(ValueError):
+                bridge.reader(node.attrs["lexicon"], vectors)
 
 
 def _initialize(model: Model, X: list[Doc] | None = None, Y: Any = None) -> None:
@@ -125,13 +142,16 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats
     if not layout:
         return [model.ops.alloc2f(len(doc), width) for doc in docs], lambda gradients: []
 
-    used, word_of = np.unique(layout.form_of, return_inverse=True)
-    forms = [layout.forms[form] for form in used.tolist()]
     numbers: dict[str, int] = {}
-    lower_of = np.array([numbers.setdefault(form.lower(), len(numbers)) for form in forms])
-    _, group_of = np.unique(layout.doc_of * len(numbers) + lower_of[word_of], return_inverse=True)
-    features = bridge.featurizer(model.attrs["lexicon"], docs[0].vocab.vectors)(forms, device)
-    text = Text(features, word_of, lengths_of(layout.starts), group_of)
+    lower_of = np.array([numbers.setdefault(form.lower(), len(numbers)) for form in layout.forms])
+    groups = layout.doc_of * len(numbers) + lower_of[layout.form_of]
+    text = Text(
+        layout.forms,
+        layout.form_of,
+        lengths_of(layout.starts),
+        np.unique(groups, return_inverse=True)[1],
+        *bridge.reader(model.attrs["lexicon"], docs[0].vocab.vectors),
+    )
     (states,), backprop_states = bridge((text, model.attrs["dropout_rate"]), is_train)
 
     tokens = torch.as_tensor(layout.first_token, device=device)

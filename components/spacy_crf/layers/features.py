@@ -6,9 +6,11 @@ from typing import Any
 import numpy as np
 import torch
 from spacy.vectors import Vectors
-from thinc.api import xp2torch
+from thinc.api import get_array_module, xp2torch
+from torch.nn import functional
 
-from ..nn.words import PADDING, UNKNOWN_WORD, WordFeatures
+from ..nn.chars import PADDING
+from ..nn.words import UNKNOWN_WORD, WordFeatures
 from .vectors import VectorIndex
 
 N_SHAPE_FLAGS = 6
@@ -29,9 +31,10 @@ def learn_lexicon(counts: Counter[str], max_words: int) -> tuple[Counter[str], s
 
 
 class Featurizer:
-    def __init__(self, lexicon: dict[str, Any], vectors: Vectors):
+    def __init__(self, lexicon: dict[str, Any], vectors: Vectors, device: torch.device):
+        self._device = device
         self.lexicon = lexicon
-        self.vectors = vectors
+        self._vectors = vectors
         self._word_ids = {word: i for i, word in enumerate(lexicon["words"], UNKNOWN_WORD + 1)}
         # The last is no character: it gives every search a place to land.
         self._code_points = np.array([*map(ord, lexicon["chars"]), 0x110000], dtype=np.uint32)
@@ -40,18 +43,26 @@ class Featurizer:
             self._index = VectorIndex(vectors)
             self._index.check(lexicon["vectors"])
 
-    def __call__(self, forms: list[str], device: torch.device) -> WordFeatures:
+    def serves(self, lexicon: dict[str, Any], vectors: Vectors, device: torch.device) -> bool:
+        return self.lexicon is lexicon and self._vectors is vectors and self._device == device
+
+    def __call__(self, forms: list[str]) -> WordFeatures:
         ids = np.array([self._word_ids.get(form.lower(), UNKNOWN_WORD) for form in forms])
-        flags = np.zeros((len(forms), 0), dtype=np.float32)
-        if self.lexicon["shapes"]:
-            flags = np.array([_shape(form) for form in forms], dtype=np.float32)
-        table, rows = np.zeros((1, 1), dtype=np.float32), np.full((len(forms), 1), -1)
+        flags = _shapes(forms) if self.lexicon["shapes"] else np.zeros((len(forms), 0), np.float32)
+        vectors = torch.zeros(len(forms), 0, 0, device=self._device)
         if self._index is not None:
             table, rows, vector_flags = self._index.look_up(forms)
             if self.lexicon["static_vectors"]:
                 flags = np.concatenate([flags, vector_flags], axis=1)
-        arrays = ids, self._chars(forms), flags, rows, table
-        return WordFeatures(*(xp2torch(array, device=device) for array in arrays))
+            else:
+                rows = rows[:, :1]
+            found = table[get_array_module(table).asarray(rows.clip(min=0))]
+            found[np.nonzero(rows < 0)] = 0
+            vectors = functional.layer_norm(self._tensor(found), table.shape[1:])
+        return WordFeatures(self._tensor(ids), self._chars(forms), self._tensor(flags), vectors)
+
+    def _tensor(self, array: Any) -> torch.Tensor:
+        return xp2torch(array, device=self._device)
 
     def _chars(self, forms: list[str]) -> np.ndarray:
         """A start mark, the characters and an end mark. A long word keeps its two ends."""
@@ -69,12 +80,15 @@ class Featurizer:
         return chars
 
 
-def _shape(form: str) -> tuple[bool, ...]:
-    return (
-        form[:1].isupper(),
-        form.isupper(),
-        form.islower(),
-        not form.isalpha() and any(map(str.isdigit, form)),
-        "-" in form,
-        not form[:1].isalnum(),
+def _shapes(forms: list[str]) -> np.ndarray:
+    columns = [
+        [form[:1].isupper() for form in forms],
+        list(map(str.isupper, forms)),
+        list(map(str.islower, forms)),
+        [not form.isalpha() and any(map(str.isdigit, form)) for form in forms],
+        ["-" in form for form in forms],
+        [not form[:1].isalnum() for form in forms],
+    ]
+    return np.frombuffer(b"".join(map(bytes, columns)), np.uint8).reshape(-1, len(forms)).T.astype(
+        np.float32, order="C"
     )

@@ -51,33 +51,38 @@ class VectorIndex:
 
     def look_up(self, forms: list[str]) -> tuple[Any, np.ndarray, np.ndarray]:
         """A table, each form's rows in it (-1 for none), and its flags."""
-        spellings = [spelling for form in forms for spelling in _spellings(form)]
-        if self.vectors.mode == "floret":
-            # Built from character n-grams, so every spelling has a vector and none a rank.
-            table = self.vectors.get_batch(spellings)
-            rows = np.arange(len(spellings)).reshape(len(forms), -1)
-            commonness = np.zeros(rows.shape)
-        else:
-            table = self.vectors.data
-            keys = np.fromiter(map(get_string_id, spellings), np.uint64).reshape(len(forms), -1)
-            places = np.searchsorted(self._keys, keys).clip(max=len(self._keys) - 1)
-            ranks, known = self._ranks[places], self._keys[places] == keys
-            rows = np.where(known, self._listed_rows[ranks], -1)
-            commonness = np.where(known, (14 - np.log1p(ranks)) / 3, 0)
-        written, lower, title, upper, head, head_title, tail, tail_lower = rows.T
+        hyphenated = [i for i, form in enumerate(forms) if "-" in form]
+        heads = [forms[i].partition("-")[0] or forms[i] for i in hyphenated]
+        tails = [forms[i].rpartition("-")[2] or forms[i] for i in hyphenated]
+        casings = [*forms, *map(str.lower, forms), *map(str.title, forms), *map(str.upper, forms)]
+        parts = [*heads, *map(str.title, heads), *tails, *map(str.lower, tails)]
+        table, rows, commonness = self._find(casings + parts)
+
+        whole = rows[: len(casings)].reshape(4, -1)
+        written, lower, title, _ = whole
+        of_parts = np.stack([written, title, written, lower])
+        of_parts[:, hyphenated] = rows[len(casings) :].reshape(4, -1)
+        head, head_title, tail, tail_lower = of_parts
         slots = [
             _first_known(written, lower, title, tail, tail_lower),
             _first_known(lower, tail_lower),
             _first_known(head_title, head),
         ]
-        flags = np.concatenate([rows[:, :4] >= 0, commonness[:, :4]], axis=1, dtype=np.float32)
-        return table, np.stack(slots, axis=1), flags
+        flags = np.concatenate([whole >= 0, commonness[: len(casings)].reshape(4, -1)])
+        return table, np.stack(slots, axis=1), flags.T.astype(np.float32, order="C")
 
-
-def _spellings(form: str) -> tuple[str, ...]:
-    head, tail = form.partition("-")[0], form.rpartition("-")[2]
-    casings = form, form.lower(), form.title(), form.upper()
-    return *casings, head or form, head.title() or form, tail or form, tail.lower() or form
+    def _find(self, spellings: list[str]) -> tuple[Any, np.ndarray, np.ndarray]:
+        if self.vectors.mode == "floret":
+            # Built from character n-grams, so every spelling has a vector and none a rank.
+            rows = np.arange(len(spellings))
+            return self.vectors.get_batch(spellings), rows, np.zeros(len(rows))
+        keys = np.fromiter(map(get_string_id, spellings), np.uint64)
+        order = np.argsort(keys)  # a search in order stays in the processor's cache
+        places = np.empty_like(order)
+        places[order] = np.searchsorted(self._keys, keys[order]).clip(max=len(self._keys) - 1)
+        ranks, known = self._ranks[places], self._keys[places] == keys
+        rows = np.where(known, self._listed_rows[ranks], -1)
+        return self.vectors.data, rows, np.where(known, (14 - np.log1p(ranks)) / 3, 0)
 
 
 def _first_known(*choices: np.ndarray) -> np.ndarray:

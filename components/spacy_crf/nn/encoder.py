@@ -1,29 +1,33 @@
 """Words, then their sentence, then their document."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from torch import nn
-from torch.nn import functional
-from torch.nn.utils.rnn import PackedSequence
 from torch.utils.checkpoint import checkpoint
 
 from ..core.packing import Packing
 from ..core.windows import Block, window_blocks
+from .cache import WordCache
+from .dropout import dropout
+from .lstm import BiLSTM
 from .words import WordEncoder, WordFeatures
 
 # A sentence of over WINDOW + 2 * CONTEXT words is read in overlapping windows.
 WINDOW, CONTEXT = 96, 16
 # The rows worked on at a time, which bounds the memory of all but the result.
-BLOCK_SIZE = 8192
+BLOCK_SIZE = 4096
 
 
 class Text(NamedTuple):
-    words: WordFeatures
-    word_of: np.ndarray  # (tokens,) into `words`
+    forms: list[str]
+    form_of: np.ndarray  # (tokens,) into `forms`
     lengths: np.ndarray  # (sentences,)
     group_of: np.ndarray  # (tokens,) shared by one lower-cased word's tokens in one Doc
+    featurize: Callable[[list[str]], WordFeatures]
+    cache: WordCache  # of this module's present weights; training leaves it alone
 
 
 class Encoder(nn.Module):
@@ -31,46 +35,69 @@ class Encoder(nn.Module):
         super().__init__()
         self.words = WordEncoder(**words)
         self.width = 2 * lstm_width or self.words.width
-        self.lstm = None
-        if lstm_width:
-            self.lstm = nn.LSTM(self.words.width, lstm_width, lstm_depth, bidirectional=True)
-        self.memory = nn.Linear(2 * self.width, self.width) if memory else None
+        inputs = [self.words.width] + [self.width] * (lstm_depth - 1) if lstm_width else []
+        self.lstms: Any = nn.ModuleList(BiLSTM(width, lstm_width) for width in inputs)
+        self.memory = Memory(self.width) if memory else None
 
-    def forward(self, text: Text, dropout: float) -> tuple[torch.Tensor]:
-        words = torch.cat(
-            [
-                self.words(text.words.select(slice(first, first + BLOCK_SIZE)), dropout)
-                for first in range(0, len(text.words.ids), BLOCK_SIZE)
-            ]
-        )
-        states = words.new_empty(len(text.word_of), self.width)
+    def forward(self, text: Text, rate: float) -> tuple[torch.Tensor]:
+        rate = rate if self.training else 0
         blocks = list(
             window_blocks(text.lengths, window=WINDOW, context=CONTEXT, block_size=BLOCK_SIZE)
         )
+        states = None
         for block in blocks:
             if self.training and len(blocks) > 1:
-                read = checkpoint(self._read, words, text, block, dropout, use_reentrant=False)
+                read = checkpoint(self._read, text, block, rate, use_reentrant=False)
             else:
-                read = self._read(words, text, block, dropout)
-            states[block.rows[block.kept]] = read
-        if self.memory is not None:
-            states = self._remember(self.memory, states, text.group_of, dropout)
-        return (states,)
+                read = self._read(text, block, rate)
+            if states is None:
+                states = read.new_empty(len(text.form_of), self.width)
+            states.index_copy_(0, torch.as_tensor(block.rows[block.kept], device=read.device), read)
+        assert states is not None
+        return (states if self.memory is None else self.memory(states, text.group_of, rate),)
 
-    def _read(self, words: torch.Tensor, text: Text, block: Block, dropout: float) -> torch.Tensor:
-        packing = Packing(block.lengths)
-        rows = torch.as_tensor(text.word_of[block.rows[packing.forward]], device=words.device)
-        states = functional.dropout(words.index_select(0, rows), dropout, self.training)
-        if self.lstm is not None:
-            states = self.lstm(PackedSequence(states, torch.tensor(packing.sizes)))[0].data
-        kept = torch.as_tensor(np.argsort(packing.forward)[block.kept], device=words.device)
-        return states.index_select(0, kept)
+    def _read(self, text: Text, block: Block, rate: float) -> torch.Tensor:
+        def encode(forms: list[str]) -> torch.Tensor:
+            words = dropout(self.words(text.featurize(forms), rate), rate)
+            return self.lstms[0].gates(words) if self.lstms else words
 
-    def _remember(
-        self, layer: nn.Linear, states: torch.Tensor, group_of: np.ndarray, dropout: float
-    ) -> torch.Tensor:
+        used, rows = np.unique(text.form_of[block.rows], return_inverse=True)
+        forms = [text.forms[form] for form in used.tolist()]
+        if self.training:
+            table = encode(forms)
+        else:
+            table, cached = text.cache.look_up(forms, encode)
+            rows = cached[rows]
+        if self.lstms:
+            packing = Packing(block.lengths)
+            table, rows = self.lstms[0](table, rows, packing), np.arange(len(rows))
+            for lstm in self.lstms[1:] if len(self.lstms) > 1 else ():
+                table = lstm(lstm.gates(dropout(table, rate)), rows, packing)
+            if block.kept.all():
+                return table
+        return table.index_select(0, torch.as_tensor(rows[block.kept], device=table.device))
+
+
+class Memory(nn.Module):
+    """Shows each token the mean state of its group, through one residual layer."""
+
+    def __init__(self, width: int):
+        super().__init__()
+        self.own = nn.Linear(width, width, bias=False)
+        self.shared = nn.Linear(width, width)
+
+    def forward(self, states: torch.Tensor, group_of: np.ndarray, rate: float) -> torch.Tensor:
         groups = torch.as_tensor(group_of, device=states.device)
-        counts = groups.bincount()[:, None]
-        means = states.new_zeros(len(counts), self.width).index_add(0, groups, states) / counts
-        joined = torch.cat([states, means.index_select(0, groups)], dim=1)
-        return states + layer(functional.dropout(joined, dropout, self.training)).relu()
+        counts = torch.as_tensor(np.bincount(group_of)).to(states)[:, None]
+        means = states.new_zeros(len(counts), states.shape[1]).index_add_(0, groups, states)
+        means = self.shared(dropout(means.div_(counts), rate))
+
+        def recalled(part: torch.Tensor, groups: torch.Tensor) -> torch.Tensor:
+            shared = means.index_select(0, groups)
+            return shared.addmm_(dropout(part, rate), self.own.weight.T).relu_()
+
+        if self.training:
+            return states + recalled(states, groups)
+        for part, its_groups in zip(states.split(BLOCK_SIZE), groups.split(BLOCK_SIZE), strict=True):
+            part += recalled(part, its_groups)
+        return states

@@ -1,6 +1,8 @@
 import torch
 from torch import nn
 
+from .dropout import dropout
+
 
 class Head(nn.Module):
     """Scores each tag at each token and, in a CRF, each pair of tags and each first and last."""
@@ -15,8 +17,8 @@ class Head(nn.Module):
         self.start = nn.Parameter(torch.zeros(n_tags), requires_grad=crf)
         self.end = nn.Parameter(torch.zeros(n_tags), requires_grad=crf)
 
-    def forward(self, states: torch.Tensor, dropout: float) -> tuple[torch.Tensor, ...]:
-        emissions = self.output(nn.functional.dropout(states, dropout, self.training))
+    def forward(self, states: torch.Tensor, rate: float) -> tuple[torch.Tensor, ...]:
+        emissions = self.output(dropout(states, rate if self.training else 0))
         return emissions, self.transitions.clone(), self.start.clone(), self.end.clone()
 
     @torch.no_grad()

@@ -2,11 +2,14 @@
 
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import nn
 from torch.nn import functional
 
-PADDING = 0  # the character that fills a short word's row
+from .chars import CharCNN
+from .dropout import dropout
+
 UNKNOWN_WORD = 0
 
 
@@ -14,25 +17,9 @@ class WordFeatures(NamedTuple):
     """One row for each distinct word."""
 
     ids: torch.Tensor  # (words,)
-    chars: torch.Tensor  # (words, characters)
+    chars: np.ndarray  # (words, characters)
     flags: torch.Tensor  # (words, flags)
-    vector_rows: torch.Tensor  # (words, slots) into `table`; -1 where there is no vector
-    table: torch.Tensor  # (rows, vector width)
-
-    def select(self, words: slice | torch.Tensor) -> "WordFeatures":
-        ids, chars, flags, vector_rows, table = self
-        return WordFeatures(ids[words], chars[words], flags[words], vector_rows[words], table)
-
-
-class CharCNN(nn.Module):
-    def __init__(self, n_chars: int, width: int, filters: int, kernel: int):
-        super().__init__()
-        self.embedding = nn.Embedding(n_chars, width, padding_idx=PADDING)
-        self.convolution = nn.Conv1d(width, filters, kernel, padding="same")
-
-    def forward(self, chars: torch.Tensor) -> torch.Tensor:
-        found = self.convolution(self.embedding(chars).transpose(1, 2))  # (words, filters, chars)
-        return found.masked_fill((chars == PADDING)[:, None], 0).amax(dim=2).relu()
+    vectors: torch.Tensor  # (words, slots, width), zero where there is no vector
 
 
 class WordEncoder(nn.Module):
@@ -68,30 +55,28 @@ class WordEncoder(nn.Module):
         if not joined:
             raise ValueError("Every input of the encoder is switched off: switch one on.")
         self.width = projection or joined
-        self.project: nn.Module = nn.Identity()
-        if projection:
-            self.project = nn.Sequential(nn.Linear(joined, projection), nn.LayerNorm(projection))
+        self.project = nn.Linear(joined, projection) if projection else None
+        self.normalize = nn.LayerNorm(projection) if projection else nn.Identity()
 
-    def forward(self, words: WordFeatures, dropout: float) -> torch.Tensor:
-        parts = []
-        vectors = _look_up(words.table, words.vector_rows)  # (words, slots, width)
-        if self.vector_slots:
-            parts.append(vectors.flatten(1))
+    def forward(self, words: WordFeatures, rate: float) -> torch.Tensor:
+        parts = [words.vectors.flatten(1)] if self.vector_slots else []
         if self.embedding is not None:
             ids = words.ids
             if self.training:
                 dropped = torch.rand(len(ids), device=ids.device) < self.drop_rates[ids]
                 ids = ids.masked_fill(dropped, UNKNOWN_WORD)
-            embedded = self.embedding(ids)
+            embedded = self.embedding.weight.index_select(0, ids)
             # Learning only the change lets a word unseen in training keep its own vector.
-            parts.append(embedded + vectors[:, 0] if self.word_from_vectors else embedded)
+            parts.append(embedded + words.vectors[:, 0] if self.word_from_vectors else embedded)
         if self.chars is not None:
             parts.append(self.chars(words.chars))
-        if not isinstance(self.project, nn.Identity):
-            parts = [functional.dropout(part, dropout, self.training) for part in parts]
-        return self.project(torch.cat([*parts, words.flags], dim=1))
+        if self.project is None:
+            return torch.cat([*parts, words.flags], dim=1)
 
-
-def _look_up(table: torch.Tensor, rows: torch.Tensor) -> torch.Tensor:
-    vectors = functional.embedding(rows.clamp(min=0), table)
-    return functional.layer_norm(vectors, table.shape[1:]).mul_((rows >= 0)[..., None])
+        # Part by part, so that no gradient is computed for the frozen vectors.
+        parts = [*(dropout(part, rate) for part in parts), words.flags]
+        weights = self.project.weight.split([part.shape[1] for part in parts], dim=1)
+        projected = functional.linear(parts[0], weights[0], self.project.bias)
+        for part, weight in zip(parts[1:], weights[1:], strict=True):
+            projected = projected.addmm_(part, weight.T)
+        return self.normalize(projected)

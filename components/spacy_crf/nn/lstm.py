@@ -1,0 +1,133 @@
+"""A BiLSTM whose input gates are looked up, so that they are computed once for each word.
+
+Both directions take each step together. tanh(x) is 2 * sigmoid(2x) - 1, which is faster on
+many CPUs and lets one call squash all four gates. So the loop works with `cell`, which is twice
+the usual cell state, and `half`, which is half the usual hidden state.
+"""
+
+from typing import Any
+
+import numpy as np
+import torch
+from torch import nn
+
+from ..core.packing import Packing
+
+
+class BiLSTM(nn.Module):
+    """One layer, with the gate order and initial weights of `nn.LSTM`."""
+
+    def __init__(self, input_width: int, width: int):
+        super().__init__()
+        self.input = nn.Linear(input_width, 8 * width)  # four gates for each direction
+        self.recurrent = nn.Parameter(torch.empty(2, width, 4 * width))
+        for weight in self.parameters():
+            nn.init.uniform_(weight, -(width**-0.5), width**-0.5)
+        self.doubling: torch.Tensor
+        doubling = torch.tensor([1.0, 1.0, 2.0, 1.0]).repeat_interleave(width)
+        self.register_buffer("doubling", doubling, persistent=False)
+
+    def gates(self, inputs: torch.Tensor) -> torch.Tensor:
+        """What each input adds to the gates, wherever it stands."""
+        return self.input(inputs).mul_(self.doubling.repeat(2))
+
+    def forward(self, gates: torch.Tensor, rows: np.ndarray, packing: Packing) -> torch.Tensor:
+        """The state at each place of consecutive sequences, whose inputs are `gates[rows]`."""
+        places = np.stack([packing.forward, packing.backward], axis=1)
+        directions = np.arange(2)
+        lookups = torch.as_tensor((2 * rows[places] + directions).ravel(), device=gates.device)
+        table = gates.view(2 * len(gates), -1)
+        recurrent = self.recurrent * (2 * self.doubling)
+        if torch.is_grad_enabled():
+            halves = _Recurrence.apply(table, recurrent, lookups, packing.sizes)
+        else:
+            halves = _run(table, recurrent, lookups, packing.sizes, None)
+        order = np.empty(places.size, dtype=np.int64)
+        order[(2 * places + directions).ravel()] = np.arange(places.size)
+        states = halves.flatten(0, 1).index_select(0, torch.as_tensor(order, device=gates.device))
+        return states.mul_(2).view(len(rows), -1)
+
+
+def _run(
+    table: torch.Tensor,
+    recurrent: torch.Tensor,
+    lookups: torch.Tensor,
+    sizes: list[int],
+    trace: list | None,
+) -> torch.Tensor:
+    """(packed places, 2 directions, width). `trace` collects what the gradient needs."""
+    width = recurrent.shape[1]
+    halves = table.new_empty(len(lookups) // 2, 2, width)
+    cell = table.new_zeros(sizes[0], 2, width)
+    middle = table.new_full((), 0.5)
+    previous = None
+    steps = zip(sizes, lookups.split([2 * n for n in sizes]), halves.split(sizes), strict=True)
+    for size, lookup, half in steps:
+        gates = table.index_select(0, lookup).view(size, 2, -1)
+        if previous is not None:
+            if size < len(cell):
+                cell, previous = cell[:size], previous[:size]
+            gates.transpose(0, 1).baddbmm_(previous.transpose(0, 1), recurrent)
+        admit, retain, news, emit = gates.sigmoid_().chunk(4, dim=2)
+        retained = cell
+        cell = (retain * retained).addcmul_(admit, news.sub_(middle), value=4)
+        squashed = cell.sigmoid().sub_(middle)
+        previous = torch.mul(emit, squashed, out=half)
+        if trace is not None:
+            trace.append((gates, retained, squashed))
+    return halves
+
+
+class _Recurrence(torch.autograd.Function):
+    """Backpropagation through time, with all that needs no order done outside the loop."""
+
+    @staticmethod
+    def forward(
+        context: Any,
+        table: torch.Tensor,
+        recurrent: torch.Tensor,
+        lookups: torch.Tensor,
+        sizes: list[int],
+    ) -> torch.Tensor:
+        trace: list = []
+        halves = _run(table, recurrent, lookups, sizes, trace)
+        traced = map(torch.cat, zip(*trace, strict=True))
+        context.save_for_backward(recurrent, lookups, halves, *traced)
+        context.sizes, context.table_shape = sizes, table.shape
+        return halves
+
+    @staticmethod
+    def backward(context: Any, d_halves: torch.Tensor) -> tuple:  # type: ignore[override]
+        recurrent, lookups, halves, gates, retained, squashed = context.saved_tensors
+        sizes = context.sizes
+        admit, retain, news, emit = gates.chunk(4, dim=2)
+        # Each gate's slope, which the loop multiplies by the gradient of the cell or the output.
+        d_gates = torch.addcmul(gates, gates, gates, value=-1)
+        d_admit, d_retain, d_news, d_emit = d_gates.chunk(4, dim=2)
+        d_admit.mul_(news).mul_(4)
+        d_retain.mul_(retained)
+        torch.addcmul(admit, admit * news, news, value=-4, out=d_news)
+        d_emit.mul_(squashed)
+        d_cells = torch.addcmul(emit / 4, halves, squashed, value=-1)
+
+        through_cell = d_gates.unflatten(2, (4, -1))[:, :, :3]
+        parts = d_halves.clone(), d_cells, d_gates, through_cell, d_emit, retain
+        steps = list(zip(*(part.split(sizes) for part in parts), strict=True))
+        backwards = recurrent.transpose(1, 2).contiguous()
+        later: tuple[torch.Tensor, ...] = ()
+        for d_half, d_cell, d_step, d_cell_gates, d_output_gate, retaining in reversed(steps):
+            if later:
+                size = len(later[0])
+                d_half[:size].transpose(0, 1).baddbmm_(later[0].transpose(0, 1), backwards)
+            d_cell.mul_(d_half)
+            if later:
+                d_cell[:size].addcmul_(later[1], later[2])
+            d_cell_gates.mul_(d_cell[:, :, None])
+            d_output_gate.mul_(d_half)
+            later = d_step, d_cell, retaining
+
+        before = np.arange(sizes[0], len(halves)) - np.repeat(sizes[:-1], sizes[1:]).astype(int)
+        previous = halves.index_select(0, torch.as_tensor(before, device=halves.device))
+        d_recurrent = previous.permute(1, 2, 0) @ d_gates[sizes[0] :].transpose(0, 1)
+        d_table = gates.new_zeros(context.table_shape).index_add_(0, lookups, d_gates.flatten(0, 1))
+        return d_table, d_recurrent, None, None
