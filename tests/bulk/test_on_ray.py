@@ -35,7 +35,7 @@ def test_ray_writes_what_a_plain_run_writes_though_a_worker_is_killed(desk, prox
     assert run.returncode == 0, errors.decode()
     assert not printed
     assert not Path("die-once").exists()
-    assert len(set(desk.loads())) == len(desk.loads()) <= 3  # two actors and one restart
+    assert 2 <= len(set(desk.loads())) == len(desk.loads()) <= 3  # two actors and one restart
     assert not select.select([proxy], [], [], 0)[0]
     desk.tag(*command, "plain")
     assert len(desk.files("plain")) > 10

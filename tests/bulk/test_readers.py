@@ -31,6 +31,7 @@ def read(path, data, format=None, **options):
     [
         'id,text\n1,"{}"\n',
         "ID;Text\r\n1;{}\r\n",
+        'id, text\n1, "{}"\n',
         "id\tTEXT\r1\t{}",
         "sep=;\nid ; text\n\n1;{}\n;\n",
         "Export of March;;\n\nid;text;;\n1;{};;\n",
@@ -60,6 +61,13 @@ def test_any_bytes_give_records_that_can_be_written(tmp_path_factory, pieces):
         fields, rejects = read(tmp_path_factory.getbasetemp() / name, data)
         json.dumps([fields, rejects], ensure_ascii=False).encode()
         assert fields or rejects or name == "a.csv"
+
+
+@pytest.mark.parametrize("first", ["", "1,Foto,image\n", "1,,\n"])
+def test_a_row_that_holds_the_word_text_is_not_taken_for_the_header(tmp_path, first):
+    fields, rejects = read(tmp_path / "a.csv", f"id,body,type\n{first}2,Gent,text\n3,Lier,text\n")
+    assert not fields
+    assert "no column 'text' in 'id,body,type'" in rejects[0][1]
 
 
 def test_an_unclosed_quote_costs_one_row(tmp_path):

@@ -122,14 +122,15 @@ def test_confidence_is_the_models_own_in_jsonl_and_docbin(desk):
     assert (doc.user_data["record"], doc.ents[0]._.confidence) == ({"id": 0}, confidence)
 
 
-def test_new_words_do_not_pile_up(desk, monkeypatch):
-    monkeypatch.setattr(tagger, "_WORDS_KEPT", 10)
+@pytest.mark.parametrize(("words", "length"), [(100, 1), (1, 600)], ids=["many", "long"])
+def test_new_words_do_not_pile_up(desk, monkeypatch, words, length):
+    monkeypatch.setattr(tagger, "_CHARS_KEPT", 1000)
     job = tagger.Job(*tagger.identify_model(str(desk.model)), ReadOptions(), OutputFormat.jsonl)
     tag = tagger.Tagger(job)
     sizes = []
-    for turn in range(3):
-        text = "In Gent " + " ".join(f"w{turn}x{n}" for n in range(100))
-        part = tag(Chunk([Record(Place("a"), text, {"id": 1}, len(text))]))
-        assert json.loads(part.data)["entities"] == [GENT]
+    for turn in range(4):
+        text = "In Gent " + " ".join(f"w{turn}{'x' * length}{n}" for n in range(words))
+        records = [Record(Place("a"), t, {"id": 1}, len(t)) for t in (f"RAISE r{turn}", text)]
+        assert json.loads(tag(Chunk(records)).data)["entities"] == [GENT]
         sizes.append(len(tag._nlp.vocab.strings))
-    assert sizes[0] == sizes[2]
+    assert sizes[0] == sizes[-1]

@@ -5,6 +5,7 @@ import signal
 import time
 from pathlib import Path
 
+import torch
 from spacy.language import Language
 from threadpoolctl import threadpool_info
 
@@ -22,7 +23,8 @@ def make_trap(nlp, name):
         if cue == "PRINT":
             print("noise")
         if cue == "THREADS":
-            (folder / "threads").write_text(str({p["num_threads"] for p in threadpool_info()}))
+            threads = {torch.get_num_threads(), *(p["num_threads"] for p in threadpool_info())}
+            (folder / "threads").write_text(str(threads))
         if cue == "DIE" and (folder / "die-once").exists():
             (folder / "die-once").unlink()
             os.kill(os.getpid(), signal.SIGKILL)

@@ -16,6 +16,7 @@ from .sources import InputFormat, Source
 
 # What an item costs beside its characters, so that empty records fill a chunk too.
 _OVERHEAD = 50
+_ITEMS_A_TELL = 16  # the position only feeds the progress bar, and costs a system call
 _READ_ERRORS = (OSError, EOFError, ValueError, NotImplementedError, zlib.error)
 
 
@@ -39,6 +40,14 @@ class Chunk:
         else:
             self.notes.append(item)
 
+    # One process sends every worker its chunks, and named tuples are slow to pickle.
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "records": [record.place + record[1:] for record in self.records]}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self.records = [Record(Place(*flat[:3]), *flat[3:]) for flat in state["records"]]
+
 
 def read_chunks(sources: Sequence[Source], options: ReadOptions) -> Iterator[Chunk]:
     chunk, before = Chunk(), 0
@@ -58,13 +67,14 @@ def read_chunks(sources: Sequence[Source], options: ReadOptions) -> Iterator[Chu
                 chunk = Chunk()
         source.check_unchanged()
         before += source.size
+        chunk.position = before
     if chunk.size:
         yield chunk
 
 
 def _read(source: Source, options: ReadOptions) -> Iterator[tuple[Item | Chunk, int]]:
     """Also gives the position in the file. A file that breaks off ends with a reject."""
-    last = None
+    last, position = None, 0
     try:
         with source.open() as raw:
             items: Iterable[Item | Chunk]
@@ -72,12 +82,14 @@ def _read(source: Source, options: ReadOptions) -> Iterator[tuple[Item | Chunk, 
                 items = _parquet_chunks(source, source.unpack(raw), options)
             else:
                 items = read_text(source, raw, options)
-            for item in items:
+            for number, item in enumerate(items):
                 if isinstance(item, Record):
                     last = item.place
                 elif isinstance(item, Chunk) and item.records:
                     last = item.records[-1].place
-                yield item, raw.tell() if source.path else 0
+                if source.path and (isinstance(item, Chunk) or number % _ITEMS_A_TELL == 0):
+                    position = raw.tell()
+                yield item, position
     except _READ_ERRORS as error:
         after = f" after the record at {last.as_id}" if last else ""
         yield Reject(Place(source.name), f"cannot be read{after}: {error}"), source.size

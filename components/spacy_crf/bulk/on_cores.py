@@ -46,9 +46,10 @@ def _tag_in_processes(job: Job, chunks: Iterator[Chunk], workers: int) -> Iterat
     pool = _Pool(job, workers)
     try:
         for chunk in chunks:
+            packed = pickle.dumps(chunk)  # now, while no worker waits for it
             while pool.is_full:
                 yield from pool.collect()
-            pool.submit(chunk)
+            pool.submit(packed)
             while chunk.urgent and pool.busy:
                 yield from pool.collect()
         while pool.busy:
@@ -71,12 +72,12 @@ class _Pool:
         ahead = self._submitted - self._delivered
         return len(self.busy) == self._size or ahead >= _CHUNKS_AHEAD * self._size
 
-    def submit(self, chunk: Chunk) -> None:
+    def submit(self, chunk: bytes) -> None:
         pipe = next((p for p in self._processes if p not in self.busy), None) or self._start()
         self.busy[pipe] = self._submitted
         self._submitted += 1
         # Sending blocks until the worker reads, which a new one does only after its imports.
-        threading.Thread(target=_send, args=(pipe, pickle.dumps(chunk)), daemon=True).start()
+        threading.Thread(target=_send, args=(pipe, chunk), daemon=True).start()
 
     def collect(self) -> Iterator[Part]:
         """Wait for a worker, and yield the parts whose turn has come."""

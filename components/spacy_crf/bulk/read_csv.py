@@ -17,11 +17,12 @@ _MAX_TITLE_LINES = 20
 def read_csv(source: str, lines: Iterator[Line], options: ReadOptions) -> Iterator[Item]:
     csv.field_size_limit(max(csv.field_size_limit(), min(options.max_record, 2**31 - 1)))
     above: list[Line] = []
+    header = None
     for line in islice((line for line in lines if not line.is_blank), _MAX_TITLE_LINES):
         if header := _header(line.text, options.text_field):
             break
         above.append(line)
-    else:
+    if header is None or _is_in_a_table(line, above, *header):
         if above:
             cause = f"no column '{options.text_field}' in {above[0].text.strip()[:100]!r}"
             yield Reject(Place(source), f"{cause}; name the text's column with --text-field")
@@ -29,6 +30,7 @@ def read_csv(source: str, lines: Iterator[Line], options: ReadOptions) -> Iterat
     if above:
         yield Note(Place(source, line.number), "read as the header; the lines above are skipped")
     delimiter, titles = header
+    is_spaced = line.text.count(f"{delimiter} ") == len(titles) - 1 > 0  # typed as "id, text"
     if fault := undecodable(line.text):
         yield Reject(Place(source), f"the header is {fault}")
         return
@@ -37,7 +39,7 @@ def read_csv(source: str, lines: Iterator[Line], options: ReadOptions) -> Iterat
     names = output_names(
         [title or f"column_{column}" for column, title in enumerate(titles, 1)], options.text_field
     )
-    for number, cells in _rows(lines, delimiter, options.max_record):
+    for number, cells in _rows(lines, delimiter, is_spaced, options.max_record):
         place = Place(source, number)
         if isinstance(cells, str):
             yield Reject(place, cells)
@@ -70,8 +72,19 @@ def _header(line: str, text_field: str) -> tuple[str, list[str]] | None:
     return delimiter if len(titles) > 1 else _NO_DELIMITER, titles
 
 
+def _is_in_a_table(line: Line, above: list[Line], delimiter: str, titles: list[str]) -> bool:
+    """A row that happens to hold the word "text" is no header. Titles do not fill a row."""
+    if len(titles) == 1 or not above or above[-1].number != line.number - 1:
+        return False
+    with suppress(csv.Error):
+        rows = csv.reader((line.text for line in above), delimiter=delimiter)
+        width = sum(map(bool, titles))
+        return any(sum(bool(cell.strip()) for cell in row) >= max(width, 2) for row in rows)
+    return False
+
+
 def _rows(
-    lines: Iterator[Line], delimiter: str, max_record: int
+    lines: Iterator[Line], delimiter: str, is_spaced: bool, max_record: int
 ) -> Iterator[tuple[int, list[str] | str]]:
     """Yield each row's first line number, with its cells or with what is wrong.
 
@@ -90,13 +103,16 @@ def _rows(
                 raise csv.Error(f"the row has over {max_record:,} characters")
             yield line.text
 
-    reader = csv.reader(feed(), delimiter=delimiter, strict=True)
+    def start() -> Iterator[list[str]]:
+        return csv.reader(feed(), delimiter=delimiter, skipinitialspace=is_spaced, strict=True)
+
+    reader = start()
     while True:
         taken.clear()
         try:
             cells = next(reader, None)
         except csv.Error as error:
-            reader = csv.reader(feed(), delimiter=delimiter, strict=True)
+            reader = start()
             first, last = taken[0], taken[-1]
             cause = str(error) if "characters" in str(error) else "a quote is unclosed or stray"
             if first is not last and first.number <= read_twice_until:

@@ -7,10 +7,11 @@ from typing import Any, BinaryIO
 
 from .lines import Line, find_encoding, open_text, read_lines, undecodable
 from .read_csv import read_csv
-from .records import Item, Note, Place, ReadOptions, Reject, make_record, output_names
+from .records import ENTITIES, ID, Item, Note, Place, ReadOptions, Reject, make_record, output_names
 from .sources import InputFormat, Source
 
 _MAX_DEPTH = 100
+_DECODER = json.JSONDecoder(strict=False)  # `json.loads` would make one for each line
 
 
 def read_text(source: Source, raw: BinaryIO, options: ReadOptions) -> Iterator[Item]:
@@ -43,7 +44,8 @@ def read_text(source: Source, raw: BinaryIO, options: ReadOptions) -> Iterator[I
 
 def _plain(place: Place, text: str, options: ReadOptions) -> Item:
     if len(text) > options.max_chars:
-        return Reject(place, f"the text is longer than --max-chars {options.max_chars}")
+        hint = "" if place.line else "; --input-format lines makes a record of each line"
+        return Reject(place, f"the text is longer than --max-chars {options.max_chars}{hint}")
     if "\0" in text:
         return Reject(place, "holds NUL bytes: it is not text, or it needs --encoding")
     if fault := undecodable(text):
@@ -58,7 +60,7 @@ def _json(place: Place, line: Line, options: ReadOptions) -> Item:
     if fault := undecodable(text):
         return Reject(place, fault)
     try:
-        value = json.loads(text, strict=False)
+        value = _DECODER.decode(text)
         if text.count("[") + text.count("{") > _MAX_DEPTH:
             _check_depth(value, _MAX_DEPTH)
     except json.JSONDecodeError as error:
@@ -71,8 +73,9 @@ def _json(place: Place, line: Line, options: ReadOptions) -> Item:
         return Reject(place, 'not a JSON object; a line must look like {"text": "..."}')
     if ("\\ud" in text or "\\uD" in text) and undecodable(json.dumps(value, ensure_ascii=False)):
         return Reject(place, "holds half of a \\u surrogate pair")
-    fields = dict(zip(output_names(value, options.text_field), value.values(), strict=True))
-    return make_record(place, fields, len(text), options)
+    if options.text_field not in value or ID not in value or ENTITIES in value:
+        value = dict(zip(output_names(value, options.text_field), value.values(), strict=True))
+    return make_record(place, value, len(text), options)
 
 
 def _check_depth(value: Any, levels: int) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from ..core.errors import InputError
@@ -25,7 +26,7 @@ class ReadOptions:
         except (LookupError, UnicodeError):
             raise InputError(f"unknown encoding {self.encoding!r}") from None
 
-    @property
+    @cached_property
     def max_record(self) -> int:
         """The most characters of one record, its other fields and JSON's escapes included."""
         return max(12 * self.max_chars, 50_000_000)

@@ -19,8 +19,9 @@ from .records import ID, Note, ReadOptions, Record, Reject
 
 # Bounds the memory of a pipeline that batches by the number of Docs, as spaCy's own do.
 _CHARS_AT_A_TIME = 200_000
-# spaCy keeps every word it has seen. The first ones are worth it, being the common ones.
-_WORDS_KEPT = 50_000
+# spaCy keeps every word it has seen. Those of the first text are worth it, being the common ones.
+# The limit counts characters, because a word can be a megabyte of base64.
+_CHARS_KEPT = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -71,12 +72,13 @@ class Tagger:
         except Exception as error:
             raise InputError(f"cannot be loaded: {error}", job.model) from error
         self._nlp.max_length = job.options.max_chars
-        self._most_words = len(self._nlp.vocab) + _WORDS_KEPT
+        self._chars_seen = 0
         self._thread_pools = ThreadpoolController()
 
     def __call__(self, chunk: Chunk) -> Part:
         rows = Rows(chunk.records, chunk.columns)
         rejects = list(chunk.rejects)
+        self._chars_seen += sum(len(record.text) for record in rows.records)
         try:
             part = self._tag(rows)
         except Exception:  # a pipeline may raise anything, and one record must not end the run
@@ -125,7 +127,7 @@ class Tagger:
                 torch.set_num_threads(1)
             stack.enter_context(self._thread_pools.limit(limits=1))
             stack.enter_context(redirect_stdout(sys.stderr))
-            if len(self._nlp.vocab) > self._most_words:
+            if self._chars_seen > _CHARS_KEPT:
                 stack.enter_context(self._nlp.memory_zone())
             yield
 
