@@ -67,7 +67,7 @@ def make_plan(
     base: str | None = None,
 ) -> Plan:
     nlp = _pipeline(lang, vectors, base)
-    name = model_name(name, nlp.lang)
+    name = model_name(name, nlp.meta["lang"])
     try:
         codecs.lookup(reading.encoding or "utf-8")
     except LookupError:
