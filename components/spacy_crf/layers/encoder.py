@@ -65,7 +65,10 @@ class EncoderBridge(TorchBridge):
         """Vectors come from the Docs, as a sourced component keeps its old pipeline's vocab."""
         known = self._reader
         if known is None or not known[0].serves(lexicon, vectors, self.device):
-            known = self._reader = Featurizer(lexicon, vectors, self.device), WordCache(CACHED_WORDS)
+            known = self._reader = (
+                Featurizer(lexicon, vectors, self.device),
+                WordCache(CACHED_WORDS),
+            )
         return known
 
     def weights_changed(self) -> None:

@@ -89,6 +89,8 @@ def _shapes(forms: list[str]) -> np.ndarray:
         ["-" in form for form in forms],
         [not form[:1].isalnum() for form in forms],
     ]
-    return np.frombuffer(b"".join(map(bytes, columns)), np.uint8).reshape(-1, len(forms)).T.astype(
-        np.float32, order="C"
+    return (
+        np.frombuffer(b"".join(map(bytes, columns)), np.uint8)
+        .reshape(-1, len(forms))
+        .T.astype(np.float32, order="C")
     )

@@ -31,7 +31,7 @@ class CharCNN(nn.Module):
         offsets = np.arange(kernel)
         seen = padded.ravel()[(words * padded.shape[1] + places)[:, None] + offsets]
         windows = torch.as_tensor(seen + offsets * n_chars, device=device)
-        word_of = torch.as_tensor(words, device=device)
+        word_of = torch.as_tensor(words, device=device).contiguous()  # or scattering is slow
 
         found = functional.embedding_bag(windows, table.detach(), mode="sum")
         best = _word_maxima(found, word_of, len(chars))

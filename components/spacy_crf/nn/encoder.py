@@ -13,6 +13,7 @@ from ..core.windows import Block, window_blocks
 from .cache import WordCache
 from .dropout import dropout
 from .lstm import BiLSTM
+from .products import linear
 from .words import WordEncoder, WordFeatures
 
 # A sentence of over WINDOW + 2 * CONTEXT words is read in overlapping windows.
@@ -90,14 +91,16 @@ class Memory(nn.Module):
         groups = torch.as_tensor(group_of, device=states.device)
         counts = torch.as_tensor(np.bincount(group_of)).to(states)[:, None]
         means = states.new_zeros(len(counts), states.shape[1]).index_add_(0, groups, states)
-        means = self.shared(dropout(means.div_(counts), rate))
+        means = linear(dropout(means.div_(counts), rate), self.shared.weight).add_(self.shared.bias)
 
         def recalled(part: torch.Tensor, groups: torch.Tensor) -> torch.Tensor:
-            shared = means.index_select(0, groups)
-            return shared.addmm_(dropout(part, rate), self.own.weight.T).relu_()
+            own = linear(dropout(part, rate), self.own.weight)
+            return own.add_(means.index_select(0, groups)).relu_()
 
         if self.training:
             return states + recalled(states, groups)
-        for part, its_groups in zip(states.split(BLOCK_SIZE), groups.split(BLOCK_SIZE), strict=True):
+        for part, its_groups in zip(
+            states.split(BLOCK_SIZE), groups.split(BLOCK_SIZE), strict=True
+        ):
             part += recalled(part, its_groups)
         return states

@@ -12,6 +12,7 @@ import torch
 from torch import nn
 
 from ..core.packing import Packing
+from .products import linear, summed_outer
 
 
 class BiLSTM(nn.Module):
@@ -29,7 +30,8 @@ class BiLSTM(nn.Module):
 
     def gates(self, inputs: torch.Tensor) -> torch.Tensor:
         """What each input adds to the gates, wherever it stands."""
-        return self.input(inputs).mul_(self.doubling.repeat(2))
+        gates = linear(inputs, self.input.weight).add_(self.input.bias)
+        return gates.mul_(self.doubling.repeat(2))
 
     def forward(self, gates: torch.Tensor, rows: np.ndarray, packing: Packing) -> torch.Tensor:
         """The state at each place of consecutive sequences, whose inputs are `gates[rows]`."""
@@ -128,6 +130,8 @@ class _Recurrence(torch.autograd.Function):
 
         before = np.arange(sizes[0], len(halves)) - np.repeat(sizes[:-1], sizes[1:]).astype(int)
         previous = halves.index_select(0, torch.as_tensor(before, device=halves.device))
-        d_recurrent = previous.permute(1, 2, 0) @ d_gates[sizes[0] :].transpose(0, 1)
+        d_recurrent = torch.stack(
+            [summed_outer(previous[:, way], d_gates[sizes[0] :, way]) for way in range(2)]
+        )
         d_table = gates.new_zeros(context.table_shape).index_add_(0, lookups, d_gates.flatten(0, 1))
         return d_table, d_recurrent, None, None

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from torch import nn
-from torch.nn import functional
 
 from .chars import CharCNN
 from .dropout import dropout
+from .products import linear
 
 UNKNOWN_WORD = 0
 
@@ -76,7 +76,5 @@ class WordEncoder(nn.Module):
         # Part by part, so that no gradient is computed for the frozen vectors.
         parts = [*(dropout(part, rate) for part in parts), words.flags]
         weights = self.project.weight.split([part.shape[1] for part in parts], dim=1)
-        projected = functional.linear(parts[0], weights[0], self.project.bias)
-        for part, weight in zip(parts[1:], weights[1:], strict=True):
-            projected = projected.addmm_(part, weight.T)
+        projected = sum(map(linear, parts, weights), self.project.bias)
         return self.normalize(projected)

@@ -2,10 +2,9 @@ import random
 from collections.abc import Callable, Iterator
 
 from spacy.language import Language
-from spacy.tokens import Doc, Span
 from spacy.training import Example
 
-_ANNOTATIONS = ["ENT_IOB", "ENT_TYPE", "ENT_KB_ID", "TAG", "POS", "MORPH", "LEMMA"]
+from .copies import recase
 
 
 def create_casing_augmenter(
@@ -23,16 +22,3 @@ def create_casing_augmenter(
         yield example
 
     return augment
-
-
-def recase(doc: Doc, change: Callable[[str], str]) -> Doc:
-    """A copy with the same tokens and annotations, in another letter case."""
-    words = [change(token.text) for token in doc]
-    copy = Doc(doc.vocab, words, doc.to_array("SPACY").astype(bool).tolist())
-    attrs = _ANNOTATIONS + (["HEAD", "DEP"] if doc.has_annotation("DEP") else ["SENT_START"])
-    if words:
-        copy.from_array(attrs, doc.to_array(attrs))
-    copy.cats = dict(doc.cats)
-    for key, group in doc.spans.items():
-        copy.spans[key] = [Span(copy, span.start, span.end, span.label) for span in group]
-    return copy

@@ -16,6 +16,7 @@ from spacy.util import get_lang_class
 
 from ..layers.layout import IGNORABLE, Layout
 from ..pipeline.constraints import INSIDE
+from .copies import pieces
 
 
 def create_run_batcher(
@@ -62,17 +63,8 @@ def _cut(example: Example, run_length: int) -> list[Example]:
     here, there = np.append(here, len(predicted)), np.append(there, len(reference))
     cuts = np.where(here[next_sentence] - targets < stride / 2, next_sentence, cuts)
     cuts = np.unique([0, *cuts, len(here) - 1])
-    pieces = zip(_pieces(predicted, here[cuts]), _pieces(reference, there[cuts]), strict=True)
-    return [Example(*pair) for pair in pieces]
+    return list(map(Example, pieces(predicted, here[cuts]), pieces(reference, there[cuts])))
 
 
 def _offsets(doc: Doc) -> np.ndarray:
     return doc.to_array("IDX")
-
-
-def _pieces(doc: Doc, edges: np.ndarray) -> Iterator[Doc]:
-    # Left to itself, `as_doc` reads the whole Doc again for each piece.
-    head = doc._get_array_attrs()  # type: ignore[attr-defined]
-    array = doc.to_array(head)
-    for start, end in pairwise(edges.tolist()):
-        yield doc[start:end].as_doc(array_head=head, array=array)  # type: ignore[call-arg]

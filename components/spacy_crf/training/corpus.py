@@ -7,15 +7,12 @@ from spacy.training import Corpus, Example
 from spacy.training.corpus import FILE_TYPE, walk_corpus
 
 from ..core.errors import InputError
+from .copies import bare
 
 
 def make_example(reference: Doc) -> Example:
     """Pair a gold Doc with one that has its tokens, spaces and sentence starts, and no more."""
-    words = [token.text for token in reference]
-    predicted = Doc(reference.vocab, words, reference.to_array("SPACY").astype(bool).tolist())
-    if words:
-        predicted.from_array(["SENT_START"], reference.to_array("SENT_START"))
-    return Example(predicted, reference)
+    return Example(bare(reference), reference)
 
 
 def create_corpus(
