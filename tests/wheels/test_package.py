@@ -93,6 +93,15 @@ def test_without_metrics_the_card_does_not_claim_test_scores(model):
     assert "dev set" in describe_model(model, [CARDS / "nl_ner.json"], None)["scored_on"]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_card_as_people_write_it_keeps_its_terms(model, tmp_path, caplog, encoding):
+    card = {"Licence": "CC0", "email": None, "auther": "Zoë", "sources": [{"Name": "Zoë's notes"}]}
+    (tmp_path / "card.json").write_text(json.dumps(card, ensure_ascii=False), encoding)
+    meta = describe_model(model, [tmp_path / "card.json"], None)
+    assert (meta["license"], meta["sources"]) == ("CC0", [{"name": "Zoë's notes"}])
+    assert "card.json: left out auther" in caplog.text
+
+
 def test_a_failed_build_keeps_the_earlier_wheels(model, wheels, monkeypatch):
     def interrupt(*args):
         raise KeyboardInterrupt

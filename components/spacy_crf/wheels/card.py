@@ -1,6 +1,7 @@
 """A model's card: its scores, sources and terms, for meta.json and as a README."""
 
 import json
+import logging
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -11,6 +12,9 @@ from ..core.errors import InputError
 _TEXT_FIELDS = ("description", "author", "email", "url", "license", "notes", "scored_on")
 _SCORES = {"p": "precision", "r": "recall", "f": "f1"}
 _TRAINING_SCORES = "the dev set, which also chose the epoch, so new text may score lower"
+_ASSET_FIELDS = ("path", "stamp")  # the fetch step's record of the vectors serves as a card
+
+logger = logging.getLogger(__name__)
 
 
 def describe_model(model: Path, cards: Sequence[Path], metrics: Path | None) -> dict[str, Any]:
@@ -18,11 +22,8 @@ def describe_model(model: Path, cards: Sequence[Path], metrics: Path | None) -> 
     meta = _read_object(model / "meta.json")
     meta.pop("scored_on", None)
     for path in cards:
-        card = _read_object(path)
-        sources = card.get("sources", [])
-        if not isinstance(sources, list) or not all(map(_is_source, sources)):
-            raise InputError('"sources" must be a list of objects, each with a "name"', path)
-        meta["sources"] = [*(meta.get("sources") or []), *sources]
+        card = _read_card(path)
+        meta["sources"] = [*(meta.get("sources") or []), *card["sources"]]
         for key in (key for key in _TEXT_FIELDS if key in card):
             if not isinstance(card[key], str):
                 raise InputError(f'"{key}" must be a string', path)
@@ -33,6 +34,21 @@ def describe_model(model: Path, cards: Sequence[Path], metrics: Path | None) -> 
     else:
         meta["scored_on"] = _TRAINING_SCORES
     return meta
+
+
+def _read_card(path: Path) -> dict[str, Any]:
+    card = _fields(_read_object(path))
+    sources = card.get("sources", [])
+    if not isinstance(sources, list) or not all(map(_is_source, sources)):
+        raise InputError('"sources" must be a list of objects, each with a "name"', path)
+    if unknown := sorted(card.keys() - {*_TEXT_FIELDS, "sources", *_ASSET_FIELDS}):
+        logger.warning("%s: left out %s, which a card does not have", path, ", ".join(unknown))
+    return card | {"sources": [_fields(source) for source in sources]}
+
+
+def _fields(record: dict[str, Any]) -> dict[str, Any]:
+    """A model must not lose its terms over the spelling of a key."""
+    return {k.lower().replace("licence", "license"): v for k, v in record.items() if v is not None}
 
 
 def _read_object(path: Path) -> dict[str, Any]:
@@ -50,8 +66,8 @@ def _read_object(path: Path) -> dict[str, Any]:
 
 
 def _is_source(source: Any) -> bool:
-    texts = isinstance(source, dict) and all(isinstance(v, str) for v in source.values())
-    return texts and "name" in source
+    fields = _fields(source) if isinstance(source, dict) else {}
+    return "name" in fields and all(isinstance(value, str) for value in fields.values())
 
 
 def _performance(path: Path) -> dict[str, Any]:
