@@ -1,0 +1,1 @@
+"""What the measuring workflows share. Nothing here is public."""

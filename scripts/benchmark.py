@@ -1,0 +1,122 @@
+"""Time our pipeline beside spaCy's, from raw strings to `doc.ents`.
+
+Every pass loads its pipeline in a new process, and the systems take turns.
+"""
+
+import multiprocessing
+import statistics
+import time
+from pathlib import Path
+from typing import Any
+
+import spacy
+import typer
+from spacy.language import Language
+from spacy.tokens import DocBin
+
+from spacy_crf.api import evaluate
+from spacy_crf.cli import run
+from spacy_crf.experiments.isolation import in_new_processes, peak_megabytes
+from spacy_crf.experiments.prose import as_prose
+from spacy_crf.experiments.results import machine, markdown, save
+
+OURS, PEER, TOKENIZER = "spacy-crf", "nl_core_news_md", "Our tokenizer alone"
+COLUMNS = {
+    "one_core": ("Words/s, one core", ",.0f"),
+    "two_threads": ("Two threads", ",.0f"),
+    "two_processes": ("Two processes", ",.0f"),
+    "sentence_ms": ("One sentence, ms", ".2f"),
+    "load_seconds": ("Load, s", ".1f"),
+    "peak_mb": ("Peak MB", ",.0f"),
+    "f1": ("F1", ".1%"),
+}
+N_SENTENCES = 1000
+app = typer.Typer(add_completion=False)
+
+
+def load(system: str, path: Path) -> Language:
+    components = spacy.util.load_meta(path / "meta.json")["components"]
+    kept = {OURS: components, PEER: ["ner"], TOKENIZER: []}[system]
+    return spacy.load(path, exclude=[name for name in components if name not in kept])
+
+
+def tag_articles(system: str, path: Path, texts: list[str], gate: Any = None) -> dict[str, float]:
+    started = time.perf_counter()
+    nlp = load(system, path)
+    load_seconds = time.perf_counter() - started
+    if gate:
+        gate.wait()
+    started = time.perf_counter()
+    for doc in nlp.pipe(texts):
+        _ = doc.ents
+    seconds = time.perf_counter() - started
+    return {"seconds": seconds, "load_seconds": load_seconds, "peak_mb": peak_megabytes()}
+
+
+def tag_sentences(system: str, path: Path, texts: list[str]) -> float:
+    nlp, times = load(system, path), []
+    for text in texts:
+        started = time.perf_counter()
+        _ = nlp(text).ents
+        times.append(time.perf_counter() - started)
+    return 1000 * statistics.median(times)
+
+
+def one_pass(
+    system: str, path: Path, articles: list[str], sentences: list[str], words: int
+) -> dict[str, float]:
+    (one,) = in_new_processes(tag_articles, [(system, path, articles)])
+    (threads,) = in_new_processes(tag_articles, [(system, path, articles)], threads=2)
+    by_size = sorted(articles, key=len, reverse=True)
+    halves: list[list[str]] = [[], []]
+    for article in by_size:
+        min(halves, key=lambda half: sum(map(len, half))).append(article)
+    with multiprocessing.Manager() as manager:
+        gate = manager.Barrier(2)
+        both = in_new_processes(tag_articles, [(system, path, half, gate) for half in halves])
+    return {
+        "one_core": words / one["seconds"],
+        "two_threads": words / threads["seconds"],
+        "two_processes": words / max(half["seconds"] for half in both),
+        "sentence_ms": in_new_processes(tag_sentences, [(system, path, sentences)])[0],
+        "load_seconds": one["load_seconds"],
+        "peak_mb": one["peak_mb"],
+    }
+
+
+@app.command()
+def main(model: Path, peer: Path, corpus: Path, output: Path, passes: int = 3) -> None:
+    gold = list(DocBin().from_disk(corpus).get_docs(spacy.blank("nl").vocab))
+    words = sum(map(len, gold))
+    prose = list(map(as_prose, gold))
+    articles = [doc.text for doc in prose]
+    sentences = [sentence.text.strip() for doc in prose for sentence in doc.sents][:N_SENTENCES]
+    paths = {OURS: model, PEER: peer, TOKENIZER: model}
+
+    measured: dict[str, list[dict[str, float]]] = {system: [] for system in paths}
+    for number in range(passes):
+        for system, path in paths.items():
+            print(f"Pass {number + 1} of {passes}: {system}", flush=True)
+            measured[system].append(one_pass(system, path, articles, sentences, words))
+    medians = {
+        system: {key: statistics.median(row[key] for row in rows) for key in rows[0]}
+        for system, rows in measured.items()
+    }
+    for system in OURS, PEER:
+        nlp = load(system, paths[system])
+        medians[system]["f1"] = evaluate(nlp, prose, raw_text=True)["f1"]
+
+    ratio = medians[OURS]["one_core"] / medians[PEER]["one_core"]
+    facts = {"machine": machine(), "words": words, "ratio": ratio}
+    save(output, facts | {"medians": medians, "passes": measured})
+    rows = [
+        [system]
+        + [format(row[key], form) if key in row else "" for key, (_, form) in COLUMNS.items()]
+        for system, row in medians.items()
+    ]
+    print(markdown(["", *(title for title, _ in COLUMNS.values())], rows))
+    print(f"{ratio:.1f} times the peer's speed on one core ({machine()})")
+
+
+if __name__ == "__main__":
+    run(app)
