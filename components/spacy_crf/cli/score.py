@@ -1,3 +1,6 @@
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -11,6 +14,17 @@ from . import evaluation_options as options
 from .output import check_outputs, print_scores, save_json
 
 
+@contextmanager
+def _without_gc() -> Iterator[None]:
+    # Rows and entities form no cycles, and scanning millions of them takes much of the run.
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+@_without_gc()
 def score(
     file: Annotated[Path, Argument(help="Word, gold and predicted columns, or the gold alone.")],
     predicted: Annotated[

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import sys
 from collections import Counter
 from collections.abc import Callable
 
@@ -17,7 +18,8 @@ def split_rows(lines: list[str]) -> tuple[list[Row], int]:
     spaced = all(_SPACED_CSV.match(line) for line in lines)
     best: tuple[int, list[Row], int] = (-1, [], 0)
     for split in SPLITTERS[2:] if spaced else SPLITTERS:
-        rows = list(map(split, lines))
+        # Tags and words repeat, and a million copies of "B-PER" would take 50 MB.
+        rows = [tuple(map(sys.intern, split(line))) for line in lines]
         width, count = max(Counter(map(len, rows)).items(), key=lambda item: (item[1], item[0] > 1))
         fitting = count if width > 1 else 0
         if fitting > best[0]:

@@ -28,7 +28,7 @@ def analyse(gold: Corpus, system: Corpus, train: Corpus | None = None, seed: int
     predicted = judged(aligned, gold)
     hits = correctness(predicted, gold.entities)
     mistakes = find_mistakes(gold.entities, predicted)
-    scores = entity_scores(gold.entities, predicted)
+    scores = entity_scores(gold.entities, predicted, gold.has_chunks)
     correct = {label: row["correct"] for label, row in scores["per_type"].items()}
     scores |= {
         "system": system.name,

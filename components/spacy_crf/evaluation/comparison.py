@@ -6,7 +6,7 @@ from . import resampling
 from .alignment import align, judged
 from .analysis import describe, gold_notes, prediction_notes
 from .corpus import Corpus, Entity
-from .scores import MEASURES, Scores, correctness, entity_scores, from_counts
+from .scores import MEASURES, Scores, entity_scores, from_counts, without
 from .tables import Table, between, percent
 
 _NO_SCORES = from_counts(0, 0, 0)
@@ -15,7 +15,9 @@ _NO_SCORES = from_counts(0, 0, 0)
 def compare_systems(gold: Corpus, a: Corpus, b: Corpus, seed: int = 0) -> Scores:
     """Every difference is B minus A."""
     in_a, in_b = (judged(align(system, gold), gold) for system in (a, b))
-    scores_a, scores_b = (entity_scores(gold.entities, found) for found in (in_a, in_b))
+    scores_a, scores_b = (
+        entity_scores(gold.entities, found, gold.has_chunks) for found in (in_a, in_b)
+    )
     counts_a, counts_b = (resampling.count_by_unit(gold, found) for found in (in_a, in_b))
     return {
         "a": {"system": a.name} | scores_a,
@@ -37,8 +39,8 @@ def compare_systems(gold: Corpus, a: Corpus, b: Corpus, seed: int = 0) -> Scores
 
 def _wins(gold: Corpus, winner: list[Entity], loser: list[Entity]) -> Scores:
     """The gold entities that only `winner` finds, and the false ones that only it avoids."""
-    found = _without(_without(gold.entities, loser), _without(gold.entities, winner))
-    avoided = _without(loser, gold.entities + winner)
+    found = without(without(gold.entities, loser), without(gold.entities, winner))
+    avoided = without(loser, gold.entities + winner)
     return {
         name: [
             {"text": gold.quote(entity), "label": entity.label, "place": gold.place(entity.start)}
@@ -46,11 +48,6 @@ def _wins(gold: Corpus, winner: list[Entity], loser: list[Entity]) -> Scores:
         ]
         for name, entities in (("found", found), ("avoided", avoided))
     }
-
-
-def _without(entities: list[Entity], others: list[Entity]) -> list[Entity]:
-    shared = correctness(entities, others)
-    return [entity for entity, drop in zip(entities, shared, strict=True) if not drop]
 
 
 def comparison_tables(result: Scores, show: int) -> Iterator[Table]:

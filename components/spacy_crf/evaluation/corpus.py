@@ -20,7 +20,7 @@ class Entity(NamedTuple):
 
     @property
     def key(self) -> tuple[int, int, str]:
-        return self.start, self.end, self.label
+        return self[:3]
 
 
 @dataclass(frozen=True)
@@ -70,6 +70,11 @@ class Corpus:
 
     def __len__(self) -> int:
         return len(self.starts)
+
+    @property
+    def has_chunks(self) -> bool:
+        """False for tags such as parts of speech, which make each token an entity of its own."""
+        return self.tags is None or self.scheme is not None
 
     @cached_property
     def words(self) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from .corpus import Entity
+from .scores import without
 
 KINDS = {
     "missed": "missed",
@@ -35,9 +36,8 @@ class Mistake(NamedTuple):
 
 def find_mistakes(gold: list[Entity], predicted: list[Entity]) -> list[Mistake]:
     """Every false positive and false negative, in the order of the text."""
-    right = {entity.key for entity in gold} & {entity.key for entity in predicted}
-    missed = dict.fromkeys(entity for entity in gold if entity.key not in right)
-    spurious = dict.fromkeys(entity for entity in predicted if entity.key not in right)
+    missed = dict.fromkeys(without(gold, predicted))
+    spurious = dict.fromkeys(without(predicted, gold))
     overlaps = list(_overlaps(list(missed), list(spurious)))
     mistakes = []
     for kind, fits in _PAIRINGS.items():

@@ -1,5 +1,6 @@
 """The two ways to read tags that break their scheme."""
 
+from copy import deepcopy
 from enum import StrEnum
 
 from .alignment import align, judged
@@ -22,10 +23,13 @@ def analyse_modes(
     scores = analysis.scores
     scores["mode"] = mode.value
     scores["schemes"] = {"gold": gold.scheme, "predicted": system.scheme}
-    scores["modes"] = {
-        name.value: entity_scores(truth.entities, judged(align(guess, truth), truth))
-        for name, (truth, guess) in pairs.items()
-    }
+    scores["modes"] = {}
+    for name, (truth, guess) in pairs.items():
+        if name != mode and (gold.malformed or system.malformed):
+            found = entity_scores(truth.entities, judged(align(guess, truth), truth))
+        else:
+            found = deepcopy({key: scores[key] for key in entity_scores([], [])})
+        scores["modes"][name.value] = found
     for side, corpus in (("Gold", gold), ("Predicted", system)):
         if corpus.malformed:
             first = corpus.place(min(corpus.malformed).start)
@@ -33,6 +37,6 @@ def analyse_modes(
                 f"{side} entities that break the {corpus.scheme} scheme: "
                 f"{len(corpus.malformed):,}, the first at {first}. Strict mode drops them."
             )
-    if gold.tags and not gold.scheme:
+    if not gold.has_chunks:
         scores["notes"].append("No tag is O or has a prefix, so each token is scored on its own.")
     return analysis

@@ -33,23 +33,25 @@ def correctness(predicted: list[Entity], gold: list[Entity]) -> np.ndarray:
     return np.array([entity.key in keys for entity in predicted], dtype=bool)
 
 
-def entity_scores(gold: list[Entity], predicted: list[Entity]) -> Scores:
-    """Micro scores at the top level, with `macro` and `per_type`. The types' are seqeval's."""
+def without(entities: list[Entity], others: list[Entity]) -> list[Entity]:
+    shared = correctness(entities, others)
+    return [entity for entity, drop in zip(entities, shared, strict=True) if not drop]
+
+
+def entity_scores(gold: list[Entity], predicted: list[Entity], chunks: bool = True) -> Scores:
+    """Micro scores at the top level, with `macro` and `per_type`. Those of chunks are seqeval's."""
     hits = correctness(predicted, gold)
     labels = sorted({entity.label for entity in gold + predicted})
     per_type = by_group(labels, [e.label for e in gold], [e.label for e in predicted], hits)
-    micro = from_counts(int(hits.sum()), len(predicted), len(gold))
-    macro = dict.fromkeys(MEASURES, 0.0)
-    if labels:  # seqeval gives NaN for no entities
+    if chunks and labels:  # seqeval gives NaN for no entities
         from seqeval.metrics.sequence_labeling import precision_recall_fscore_support as seqeval
 
-        tags = _as_tags(gold, predicted, labels)
-        by_label = seqeval(*tags, average=None, zero_division=0)
-        overall = seqeval(*tags, average="micro", zero_division=0)
-        for measure, values, value in zip(MEASURES, by_label, overall, strict=False):
-            micro[measure], macro[measure] = float(value), float(values.mean())
-            for label, label_value in zip(labels, values.tolist(), strict=True):
-                per_type[label][measure] = label_value
+        by_label = seqeval(*_as_tags(gold, predicted, labels), average=None, zero_division=0)
+        for measure, values in zip(MEASURES, by_label, strict=False):
+            for label, value in zip(labels, values.tolist(), strict=True):
+                per_type[label][measure] = value
+    macro = {m: ratio(sum(row[m] for row in per_type.values()), len(labels)) for m in MEASURES}
+    micro = from_counts(int(hits.sum()), len(predicted), len(gold))
     return micro | {"macro": macro, "per_type": per_type}
 
 
