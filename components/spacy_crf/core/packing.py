@@ -5,14 +5,27 @@ from collections.abc import Iterator
 import numpy as np
 
 
+# On one sentence, NumPy's conveniences (`diff`, `unique`, `stack`) cost more than the work.
 def lengths_of(starts: np.ndarray) -> np.ndarray:
     """The lengths of consecutive sequences, from a mask of their first rows."""
-    return np.diff(np.flatnonzero(starts), append=len(starts))
+    edges = np.concatenate([starts, [True]]).nonzero()[0]
+    return edges[1:] - edges[:-1]
 
 
-def ranges(firsts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+def ranges(firsts: np.ndarray | int, lengths: np.ndarray) -> np.ndarray:
     """`arange(first, first + length)` for each pair, joined."""
-    return np.repeat(firsts - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())
+    shifts = (firsts + lengths - lengths.cumsum()).repeat(lengths)
+    return shifts + np.arange(len(shifts))
+
+
+def distinct(values: np.ndarray) -> tuple[list[int], np.ndarray]:
+    """The distinct values, and the place of each value among them."""
+    if len(values) > 200:
+        found, places = np.unique(values, return_inverse=True)
+        return found.tolist(), places
+    numbers: dict[int, int] = {}
+    listed = [numbers.setdefault(value, len(numbers)) for value in values.tolist()]
+    return list(numbers), np.array(listed, dtype=np.intp)
 
 
 class Packing:
@@ -24,13 +37,17 @@ class Packing:
 
     def __init__(self, lengths: np.ndarray):
         self.lengths = lengths
-        self.lasts = np.cumsum(lengths) - 1
+        self.lasts = lengths.cumsum() - 1
         self.firsts = self.lasts - lengths + 1
-        by_length = np.argsort(-lengths, kind="stable")
-        sizes = len(lengths) - np.cumsum(np.bincount(lengths))[:-1]
-        step = np.repeat(np.arange(len(sizes)), sizes)
-        sequence = by_length[ranges(np.zeros_like(sizes), sizes)]
-        self.sizes: list[int] = sizes.tolist()
+        if len(lengths) == 1:
+            self.sizes = [1] * int(lengths[0])
+            self.forward = np.arange(len(self.sizes))
+            self.backward = self.forward[::-1].copy()
+            return
+        sizes = len(lengths) - np.bincount(lengths).cumsum()[:-1]
+        step = np.arange(len(sizes)).repeat(sizes)
+        sequence = (-lengths).argsort(kind="stable")[ranges(0, sizes)]
+        self.sizes = sizes.tolist()
         self.forward = self.firsts[sequence] + step
         self.backward = self.lasts[sequence] - step
 

@@ -23,11 +23,14 @@ def window_blocks(
 
     Windows of like length share a block, which then takes few steps.
     """
-    ends = np.cumsum(lengths)
+    ends = lengths.cumsum()
+    if len(ends) and ends[-1] <= min(window + 2 * context, block_size):
+        yield Block(np.arange(ends[-1]), lengths, np.ones(ends[-1], dtype=bool))
+        return
     firsts = ends - lengths
     counts = np.where(lengths <= window + 2 * context, 1, -(-lengths // window))
     sentence = np.repeat(np.arange(len(lengths)), counts)
-    number = ranges(np.zeros_like(counts), counts)
+    number = ranges(0, counts)
     keep_from = firsts[sentence] + number * window
     keep_to = np.where(number == counts[sentence] - 1, ends[sentence], keep_from + window)
     read_from = np.maximum(keep_from - context, firsts[sentence])

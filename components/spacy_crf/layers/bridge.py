@@ -14,6 +14,8 @@ import srsly
 import torch
 from thinc.api import Optimizer, Shim, get_torch_default_device
 
+from ..nn.cache import forget_derived
+
 FORMAT_VERSION = 1
 
 
@@ -45,15 +47,17 @@ class TorchBridge(Shim):
         self._module_class = module_class
         self._trainee: Any = None
         self._updates = 0
+        self.device = torch.device("cpu")
 
     def build(self, **arguments: Any) -> None:
         self.cfg = arguments
-        self._model = self._module_class(**arguments).to(get_torch_default_device()).eval()
+        self.device = get_torch_default_device()
+        self._model = self._module_class(**arguments).to(self.device).eval()
         self._trainee, self._optimizer, self._updates = None, None, 0
         self.weights_changed()
 
     def weights_changed(self) -> None:
-        """For a subclass that keeps what it has computed from them."""
+        forget_derived(self.module)
 
     @property
     def is_built(self) -> bool:
@@ -65,14 +69,10 @@ class TorchBridge(Shim):
             raise ValueError("The model has no weights: call nlp.initialize() or load a pipeline.")
         return self._model
 
-    @property
-    def device(self) -> torch.device:
-        return next(self.module.parameters(), torch.empty(0)).device
-
     def __call__(self, inputs: tuple, is_train: bool) -> tuple[list[torch.Tensor], Callable]:
         """Give the module's outputs, and a callback that takes the gradient of each."""
         if not is_train:
-            with torch.no_grad():
+            with torch.inference_mode():
                 return list(self.module(*inputs)), lambda gradients: None
         if self._trainee is None:
             self._trainee = copy.deepcopy(self.module).train()
@@ -116,8 +116,10 @@ class TorchBridge(Shim):
 
     def to_device(self, device_type: str, device_id: int) -> None:
         if self.is_built:
-            self.module.to("cpu" if device_type == "cpu" else f"cuda:{device_id}")
+            self.device = torch.device("cpu" if device_type == "cpu" else f"cuda:{device_id}")
+            self.module.to(self.device)
             self._trainee = self._optimizer = None
+            self.weights_changed()
 
     def to_bytes(self) -> bytes:
         state = None

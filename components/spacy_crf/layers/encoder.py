@@ -3,6 +3,7 @@
 import contextlib
 from collections import Counter
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from spacy.vectors import Vectors
 from thinc.api import Model, torch2xp, xp2torch
 from thinc.types import Floats2d
 
-from ..core.packing import lengths_of
+from ..core.packing import distinct, lengths_of
 from ..nn.cache import WordCache
 from ..nn.encoder import Encoder, Text
 from . import vectors as vector_table
@@ -72,6 +73,7 @@ class EncoderBridge(TorchBridge):
         return known
 
     def weights_changed(self) -> None:
+        super().weights_changed()
         if self._reader is not None:
             self._reader = self._reader[0], WordCache(CACHED_WORDS)
 
@@ -152,19 +154,19 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats
         layout.forms,
         layout.form_of,
         lengths_of(layout.starts),
-        np.unique(groups, return_inverse=True)[1],
+        distinct(groups)[1],
         *bridge.reader(model.attrs["lexicon"], docs[0].vocab.vectors),
     )
     (states,), backprop_states = bridge((text, model.attrs["dropout_rate"]), is_train)
 
-    tokens = torch.as_tensor(layout.first_token, device=device)
-    n_tokens = int(layout.offsets[-1])
-    if len(tokens) < n_tokens:
-        states = states.new_zeros(n_tokens, width).index_copy_(0, tokens, states)
+    rows, offsets = torch2xp(states, ops=model.ops), layout.offsets.tolist()
+    tokens = model.ops.xp.asarray(layout.first_token)
+    if len(tokens) < offsets[-1]:
+        rows, of_words = model.ops.alloc2f(offsets[-1], width), rows
+        rows[tokens] = of_words
 
     def backprop(gradients: list[Floats2d]) -> list:
-        joined = xp2torch(model.ops.xp.concatenate(gradients), device=device)
-        backprop_states([joined.index_select(0, tokens)])
+        backprop_states([xp2torch(model.ops.xp.concatenate(gradients)[tokens], device=device)])
         return []
 
-    return model.ops.xp.split(torch2xp(states, ops=model.ops), layout.offsets[1:-1]), backprop
+    return [rows[first:stop] for first, stop in pairwise(offsets)], backprop

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import torch
 from spacy.vectors import Vectors
-from thinc.api import get_array_module, xp2torch
+from thinc.api import xp2torch
 from torch.nn import functional
 
 from ..nn.chars import PADDING
@@ -14,7 +14,8 @@ from ..nn.words import UNKNOWN_WORD, WordFeatures
 from .vectors import VectorIndex
 
 N_SHAPE_FLAGS = 6
-_UNKNOWN_CHAR, _WORD_START, _WORD_END = range(PADDING + 1, PADDING + 4)
+_UNKNOWN_CHAR = PADDING + 1
+_WORD_START, _WORD_END = "\x02", "\x03"  # no form holds a control character
 N_SPECIAL_CHARS = 4
 
 
@@ -36,8 +37,10 @@ class Featurizer:
         self.lexicon = lexicon
         self._vectors = vectors
         self._word_ids = {word: i for i, word in enumerate(lexicon["words"], UNKNOWN_WORD + 1)}
-        # The last is no character: it gives every search a place to land.
-        self._code_points = np.array([*map(ord, lexicon["chars"]), 0x110000], dtype=np.uint32)
+        points = np.array([*map(ord, _WORD_START + _WORD_END + lexicon["chars"])])
+        # One longer than needed: the last place stands for every code point beyond it.
+        self._char_ids = np.full(points.max() + 2, _UNKNOWN_CHAR)
+        self._char_ids[points] = np.arange(len(points)) + _UNKNOWN_CHAR + 1
         self._index = None
         if lexicon["vectors"]:
             self._index = VectorIndex(vectors)
@@ -48,40 +51,37 @@ class Featurizer:
 
     def __call__(self, forms: list[str]) -> WordFeatures:
         ids = np.array([self._word_ids.get(form.lower(), UNKNOWN_WORD) for form in forms])
-        flags = _shapes(forms) if self.lexicon["shapes"] else np.zeros((len(forms), 0), np.float32)
-        vectors = torch.zeros(len(forms), 0, 0, device=self._device)
-        if self._index is not None:
+        flags = _shapes(forms) if self.lexicon["shapes"] else np.zeros((0, len(forms)))
+        if self._index is None:
+            vectors = torch.zeros(len(forms), 0, 0, device=self._device)
+        else:
             table, rows, vector_flags = self._index.look_up(forms)
             if self.lexicon["static_vectors"]:
-                flags = np.concatenate([flags, vector_flags], axis=1)
+                flags = np.concatenate([flags, vector_flags])
             else:
                 rows = rows[:, :1]
-            found = table[get_array_module(table).asarray(rows.clip(min=0))]
-            found[np.nonzero(rows < 0)] = 0
+            found = table[rows]
+            found[(rows < 0).nonzero()] = 0
             vectors = functional.layer_norm(self._tensor(found), table.shape[1:])
-        return WordFeatures(self._tensor(ids), self._chars(forms), self._tensor(flags), vectors)
+        flags = flags.T.astype(np.float32, order="C")
+        return WordFeatures(self._tensor(ids), *self._chars(forms), self._tensor(flags), vectors)
 
     def _tensor(self, array: Any) -> torch.Tensor:
         return xp2torch(array, device=self._device)
 
-    def _chars(self, forms: list[str]) -> np.ndarray:
+    def _chars(self, forms: list[str]) -> tuple[np.ndarray, np.ndarray]:
         """A start mark, the characters and an end mark. A long word keeps its two ends."""
         limit = self.lexicon["max_chars"]
         head, tail = limit // 2, limit - limit // 2
         cut = [form if len(form) <= limit else form[:head] + form[-tail:] for form in forms]
-        lengths = np.fromiter(map(len, cut), np.intp)
-        points = np.frombuffer("".join(cut).encode("utf-32-le"), "<u4")
-        places = np.searchsorted(self._code_points, points)
-        ids = np.where(self._code_points[places] == points, places + N_SPECIAL_CHARS, _UNKNOWN_CHAR)
-        chars = np.full((len(forms), lengths.max() + 2), PADDING)
-        chars[:, 0] = _WORD_START
-        chars[:, 1:][np.arange(chars.shape[1] - 1) < lengths[:, None]] = ids
-        chars[np.arange(len(forms)), lengths + 1] = _WORD_END
-        return chars
+        joined = _WORD_START + (_WORD_END + _WORD_START).join(cut) + _WORD_END
+        points = np.frombuffer(joined.encode("utf-32-le"), "<u4")
+        return self._char_ids.take(points, mode="clip"), np.fromiter(map(len, cut), np.intp) + 2
 
 
 def _shapes(forms: list[str]) -> np.ndarray:
-    columns = [
+    """(flags, words)"""
+    flags = [
         [form[:1].isupper() for form in forms],
         list(map(str.isupper, forms)),
         list(map(str.islower, forms)),
@@ -89,8 +89,4 @@ def _shapes(forms: list[str]) -> np.ndarray:
         ["-" in form for form in forms],
         [not form[:1].isalnum() for form in forms],
     ]
-    return (
-        np.frombuffer(b"".join(map(bytes, columns)), np.uint8)
-        .reshape(-1, len(forms))
-        .T.astype(np.float32, order="C")
-    )
+    return np.frombuffer(b"".join(map(bytes, flags)), np.uint8).reshape(-1, len(forms))

@@ -1,15 +1,20 @@
 """A batch of Docs as the model reads it: clean words in sentences, with the rest left out."""
 
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
+from typing import Any
 
 import numpy as np
 from spacy.attrs import ORTH, SENT_START, SPACY
 from spacy.tokens import Doc
 
+from ..core.packing import distinct
 from ..core.sentences import guess_starts
 from ..core.words import Kind, Word, describe
 
 IGNORABLE = {"emoji": Kind.EMOJI, "url": Kind.URL}
+_SPACES = Kind.SPACE, Kind.LINE_BREAK, Kind.BLANK_LINE
+_ATTRS = [ORTH, SENT_START, SPACY]
 _CACHE_SIZE = 100_000
 _described: dict[int, Word] = {}
 
@@ -30,18 +35,52 @@ class Layout:
     """
 
     def __init__(self, docs: Sequence[Doc], ignore: Iterable[str]):
-        self.offsets = np.cumsum([0, *map(len, docs)])
-        table = np.concatenate([doc.to_array([ORTH, SENT_START, SPACY]) for doc in docs])
-        orths, form_of = np.unique(table[:, 0], return_inverse=True)
-        words = _describe_all(orths.tolist(), docs)
+        lengths = list(map(len, docs))
+        self.offsets = np.array([0, *accumulate(lengths)])
+        table = np.concatenate([doc.to_array(_ATTRS) for doc in docs])
+        orths, form_of = distinct(table[:, 0])
+        words = _describe_all(orths, docs)
         self.forms = [word.form for word in words]
-        kinds = np.array([word.kind for word in words], dtype=np.int8)[form_of]
-        doc_of = np.repeat(np.arange(len(docs)), np.diff(self.offsets))
+        kinds = np.frombuffer(bytes([word.kind for word in words]), np.uint8)[form_of]
+        doc_of = np.arange(len(docs)).repeat(lengths)
+        marks = table[:, 1].view(np.int64)
 
-        read = kinds < Kind.SPACE
-        for name in ignore:
-            read &= kinds != IGNORABLE[name]
-        last_token = np.arange(len(kinds))
+        present = {word.kind for word in words}
+        unread = present & {*_SPACES, *(IGNORABLE[name] for name in ignore)}
+        tokens = last_tokens = np.arange(len(kinds))
+        marked, after_gap = marks == 1, False
+        if unread:
+            read = np.array([kind not in unread for kind in Kind])[kinds]
+            if {Kind.OPEN_COMPOUND, Kind.LINE_BREAK} <= present:
+                self._rejoin(docs, doc_of, kinds, form_of, last_tokens, read)
+            tokens = read.nonzero()[0]
+            last_tokens, doc_of, form_of = last_tokens[tokens], doc_of[tokens], form_of[tokens]
+            marked, after_gap = _since(marked, tokens), _since(kinds == Kind.BLANK_LINE, tokens)
+        self.first_token, self.last_token = tokens, last_tokens
+        self.doc_of, self.form_of = doc_of, form_of
+
+        self.starts = marked
+        if not marks.all():
+            attached = (table[tokens - 1, 2] == 0) & (kinds[tokens - 1] < Kind.SPACE.value)
+            guessed = guess_starts(kinds[tokens], attached) | after_gap
+            self.starts |= guessed & (marks[tokens] == 0)
+        self.starts[:1] = True
+        if len(docs) > 1:
+            self.starts[1:] |= doc_of[1:] != doc_of[:-1]
+
+    def __len__(self) -> int:
+        return len(self.first_token)
+
+    def _rejoin(
+        self,
+        docs: Sequence[Doc],
+        doc_of: np.ndarray,
+        kinds: np.ndarray,
+        form_of: np.ndarray,
+        last_token: np.ndarray,
+        read: np.ndarray,
+    ) -> None:
+        """Make one word of the two halves of a hyphenated word at the end of a line."""
         wrapped = (kinds[:-2] == Kind.OPEN_COMPOUND) & (kinds[1:-1] == Kind.LINE_BREAK)
         wrapped &= (kinds[2:] <= Kind.OPEN_COMPOUND) & (doc_of[:-2] == doc_of[2:])
         for token in np.flatnonzero(wrapped)[::-1]:
@@ -54,23 +93,11 @@ class Layout:
                 last_token[token] = last_token[token + 2]
                 read[token + 2] = False
 
-        self.first_token = tokens = np.flatnonzero(read)
-        self.last_token = last_token[tokens]
-        self.doc_of = doc_of[tokens]
-        self.form_of = form_of[tokens]
 
-        marks = table[:, 1].astype(np.int64)
-        attached = (table[tokens - 1, 2] == 0) & (kinds[tokens - 1] < Kind.SPACE)
-        guessed = guess_starts(kinds[tokens], attached) | self._since(kinds == Kind.BLANK_LINE)
-        self.starts = self._since(marks == 1) | (guessed & (marks[tokens] == 0))
-        self.starts |= np.diff(self.doc_of, prepend=-1) > 0
-
-    def __len__(self) -> int:
-        return len(self.first_token)
-
-    def _since(self, marked: np.ndarray) -> np.ndarray:
-        """Whether each word, or a token left out just before it, is marked."""
-        return np.diff(np.cumsum(marked)[self.first_token], prepend=0) > 0
+def _since(marked: np.ndarray, tokens: np.ndarray) -> Any:
+    """Whether each of these tokens, or one left out just before it, is marked."""
+    counts = np.concatenate([[0], marked.cumsum()[tokens]])
+    return counts[1:] > counts[:-1]
 
 
 def _describe_all(orths: list[int], docs: Sequence[Doc]) -> list[Word]:

@@ -50,7 +50,7 @@ class VectorIndex:
             )
 
     def look_up(self, forms: list[str]) -> tuple[Any, np.ndarray, np.ndarray]:
-        """A table, each form's rows in it (-1 for none), and its flags."""
+        """A table, each form's rows in it (-1 for none), and the flags, as (flags, forms)."""
         hyphenated = [i for i, form in enumerate(forms) if "-" in form]
         heads = [forms[i].partition("-")[0] or forms[i] for i in hyphenated]
         tails = [forms[i].rpartition("-")[2] or forms[i] for i in hyphenated]
@@ -60,7 +60,7 @@ class VectorIndex:
 
         whole = rows[: len(casings)].reshape(4, -1)
         written, lower, title, _ = whole
-        of_parts = np.stack([written, title, written, lower])
+        of_parts = np.array([written, title, written, lower])
         of_parts[:, hyphenated] = rows[len(casings) :].reshape(4, -1)
         head, head_title, tail, tail_lower = of_parts
         slots = [
@@ -69,7 +69,7 @@ class VectorIndex:
             _first_known(head_title, head),
         ]
         flags = np.concatenate([whole >= 0, commonness[: len(casings)].reshape(4, -1)])
-        return table, np.stack(slots, axis=1), flags.T.astype(np.float32, order="C")
+        return table, np.array(slots).T.copy(), flags
 
     def _find(self, spellings: list[str]) -> tuple[Any, np.ndarray, np.ndarray]:
         if self.vectors.mode == "floret":
@@ -77,9 +77,9 @@ class VectorIndex:
             rows = np.arange(len(spellings))
             return self.vectors.get_batch(spellings), rows, np.zeros(len(rows))
         keys = np.fromiter(map(get_string_id, spellings), np.uint64)
-        order = np.argsort(keys)  # a search in order stays in the processor's cache
+        order = keys.argsort()  # a search in order stays in the processor's cache
         places = np.empty_like(order)
-        places[order] = np.searchsorted(self._keys, keys[order]).clip(max=len(self._keys) - 1)
+        places[order] = self._keys[:-1].searchsorted(keys[order])
         ranks, known = self._ranks[places], self._keys[places] == keys
         rows = np.where(known, self._listed_rows[ranks], -1)
         return self.vectors.data, rows, np.where(known, (14 - np.log1p(ranks)) / 3, 0)

@@ -3,7 +3,9 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-PADDING = 0  # the character that fills a short word's row
+from .cache import derived
+
+PADDING = 0  # what a filter sees beyond the ends of a word
 
 
 class CharCNN(nn.Module):
@@ -18,28 +20,30 @@ class CharCNN(nn.Module):
         self.embedding = nn.Embedding(n_chars, width, padding_idx=PADDING)
         self.convolution = nn.Conv1d(width, filters, kernel, padding="same")
 
-    def forward(self, chars: np.ndarray) -> torch.Tensor:
-        """(words, characters) to (words, filters)."""
-        weight = self.convolution.weight  # (filters, width, kernel)
-        device, kernel, n_chars = weight.device, weight.shape[2], self.embedding.num_embeddings
-        embedded = self.embedding(torch.arange(n_chars, device=device))
-        table = (embedded @ weight.permute(2, 1, 0).contiguous()).flatten(0, 1)
+    def _table(self) -> torch.Tensor:
+        """(offsets * characters, filters)"""
+        weight = self.convolution.weight  # (filters, width, offsets)
+        embedded = self.embedding(torch.arange(self.embedding.num_embeddings, device=weight.device))
+        return (embedded @ weight.permute(2, 1, 0).contiguous()).flatten(0, 1)
 
-        padded = np.full((len(chars), chars.shape[1] + kernel - 1), PADDING)
-        padded[:, (kernel - 1) // 2 :][:, : chars.shape[1]] = chars
-        words, places = np.nonzero(chars != PADDING)
-        offsets = np.arange(kernel)
-        seen = padded.ravel()[(words * padded.shape[1] + places)[:, None] + offsets]
-        windows = torch.as_tensor(seen + offsets * n_chars, device=device)
-        word_of = torch.as_tensor(words, device=device).contiguous()  # or scattering is slow
+    def forward(self, chars: np.ndarray, lengths: np.ndarray) -> torch.Tensor:
+        """(words, filters), from the characters of word after word."""
+        table, (kernel,) = derived(self, self._table), self.convolution.kernel_size
+        words, offsets = np.arange(len(lengths)).repeat(lengths), np.arange(kernel)
+        places = np.arange(len(chars)) + words * (kernel - 1)
+        spaced = np.full(places[-1] + kernel, PADDING)
+        spaced[places + (kernel - 1) // 2] = chars
+        seen = spaced[places[:, None] + offsets] + offsets * (len(table) // kernel)
+        windows = torch.as_tensor(seen, device=table.device)
+        word_of = torch.as_tensor(words, device=table.device)
 
         found = functional.embedding_bag(windows, table.detach(), mode="sum")
-        best = _word_maxima(found, word_of, len(chars))
+        best = _word_maxima(found, word_of, len(lengths))
         if table.requires_grad:
             # Only the winning window has a gradient, so autograd is shown that one alone.
-            numbers = torch.arange(len(found), device=device)[:, None].to(found.dtype)
+            numbers = torch.arange(len(found), device=table.device)[:, None].to(found.dtype)
             wins = found.eq_(best.index_select(0, word_of)).mul_(numbers)
-            winners = _word_maxima(wins, word_of, len(chars)).long().flatten()
+            winners = _word_maxima(wins, word_of, len(lengths)).long().flatten()
             rows = windows.index_select(0, winners).view(*best.shape, kernel).permute(2, 0, 1)
             best = table.gather(0, rows.flatten(0, 1)).view(kernel, *best.shape).sum(dim=0)
         return (best + self.convolution.bias).relu_()  # type: ignore[operator]

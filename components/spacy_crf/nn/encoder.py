@@ -8,7 +8,7 @@ import torch
 from torch import nn
 from torch.utils.checkpoint import checkpoint
 
-from ..core.packing import Packing
+from ..core.packing import Packing, distinct
 from ..core.windows import Block, window_blocks
 from .cache import WordCache
 from .dropout import dropout
@@ -45,36 +45,35 @@ class Encoder(nn.Module):
         blocks = list(
             window_blocks(text.lengths, window=WINDOW, context=CONTEXT, block_size=BLOCK_SIZE)
         )
-        states = None
+        states = self.words.drop_rates.new_empty(len(text.form_of), self.width)
         for block in blocks:
             if self.training and len(blocks) > 1:
                 read = checkpoint(self._read, text, block, rate, use_reentrant=False)
             else:
                 read = self._read(text, block, rate)
-            if states is None:
-                states = read.new_empty(len(text.form_of), self.width)
-            states.index_copy_(0, torch.as_tensor(block.rows[block.kept], device=read.device), read)
-        assert states is not None
+            states.index_put_((torch.as_tensor(block.rows[block.kept], device=read.device),), read)
         return (states if self.memory is None else self.memory(states, text.group_of, rate),)
 
     def _read(self, text: Text, block: Block, rate: float) -> torch.Tensor:
+        lstms = list(self.lstms)
+
         def encode(forms: list[str]) -> torch.Tensor:
             words = dropout(self.words(text.featurize(forms), rate), rate)
-            return self.lstms[0].gates(words) if self.lstms else words
+            return lstms[0].gates(words) if lstms else words
 
-        used, rows = np.unique(text.form_of[block.rows], return_inverse=True)
-        forms = [text.forms[form] for form in used.tolist()]
+        used, rows = distinct(text.form_of[block.rows])
+        forms = [text.forms[form] for form in used]
         if self.training:
             table = encode(forms)
         else:
             table, cached = text.cache.look_up(forms, encode)
             rows = cached[rows]
-        if self.lstms:
+        if lstms:
             packing = Packing(block.lengths)
-            table, rows = self.lstms[0](table, rows, packing), np.arange(len(rows))
-            for lstm in self.lstms[1:] if len(self.lstms) > 1 else ():
+            table, rows = lstms[0](table, rows, packing), np.arange(len(rows))
+            for lstm in lstms[1:]:
                 table = lstm(lstm.gates(dropout(table, rate)), rows, packing)
-            if block.kept.all():
+            if len(rows) == np.count_nonzero(block.kept):
                 return table
         return table.index_select(0, torch.as_tensor(rows[block.kept], device=table.device))
 
@@ -97,7 +96,7 @@ class Memory(nn.Module):
             own = linear(dropout(part, rate), self.own.weight)
             return own.add_(means.index_select(0, groups)).relu_()
 
-        if self.training:
+        if self.training or len(states) <= BLOCK_SIZE:
             return states + recalled(states, groups)
         for part, its_groups in zip(
             states.split(BLOCK_SIZE), groups.split(BLOCK_SIZE), strict=True

@@ -12,6 +12,7 @@ import torch
 from torch import nn
 
 from ..core.packing import Packing
+from .cache import derived
 from .products import linear, summed_outer
 
 
@@ -24,22 +25,24 @@ class BiLSTM(nn.Module):
         self.recurrent = nn.Parameter(torch.empty(2, width, 4 * width))
         for weight in self.parameters():
             nn.init.uniform_(weight, -(width**-0.5), width**-0.5)
-        self.doubling: torch.Tensor
-        doubling = torch.tensor([1.0, 1.0, 2.0, 1.0]).repeat_interleave(width)
-        self.register_buffer("doubling", doubling, persistent=False)
+
+    def _scaled(self) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
+        scale = self.recurrent.new_tensor([1, 1, 2, 1]).repeat_interleave(self.recurrent.shape[1])
+        both = scale.repeat(2)
+        return self.input.weight * both[:, None], self.input.bias * both, self.recurrent * 2 * scale
 
     def gates(self, inputs: torch.Tensor) -> torch.Tensor:
         """What each input adds to the gates, wherever it stands."""
-        gates = linear(inputs, self.input.weight).add_(self.input.bias)
-        return gates.mul_(self.doubling.repeat(2))
+        weight, bias, _ = derived(self, self._scaled)
+        return linear(inputs, weight).add_(bias)
 
     def forward(self, gates: torch.Tensor, rows: np.ndarray, packing: Packing) -> torch.Tensor:
         """The state at each place of consecutive sequences, whose inputs are `gates[rows]`."""
-        places = np.stack([packing.forward, packing.backward], axis=1)
+        places = np.array([packing.forward, packing.backward]).T
         directions = np.arange(2)
         lookups = torch.as_tensor((2 * rows[places] + directions).ravel(), device=gates.device)
         table = gates.view(2 * len(gates), -1)
-        recurrent = self.recurrent * (2 * self.doubling)
+        recurrent = derived(self, self._scaled)[2]
         if torch.is_grad_enabled():
             halves = _Recurrence.apply(table, recurrent, lookups, packing.sizes)
         else:
@@ -58,25 +61,28 @@ def _run(
     trace: list | None,
 ) -> torch.Tensor:
     """(packed places, 2 directions, width). `trace` collects what the gradient needs."""
-    width = recurrent.shape[1]
+    width, n_sequences = recurrent.shape[1], sizes[0]
     halves = table.new_empty(len(lookups) // 2, 2, width)
-    cell = table.new_zeros(sizes[0], 2, width)
-    middle = table.new_full((), 0.5)
-    previous = None
+    all_gates = table.new_empty(2 * n_sequences, 4 * width)
+    cell, middle = table.new_zeros(n_sequences, 2, width), table.new_full((), 0.5)
+    previous, running = None, 0
     steps = zip(sizes, lookups.split([2 * n for n in sizes]), halves.split(sizes), strict=True)
     for size, lookup, half in steps:
-        gates = table.index_select(0, lookup).view(size, 2, -1)
+        if size != running:  # a view costs as much as a small step's arithmetic
+            running, flat, cell = size, all_gates[: 2 * size], cell[:size]
+            gates = flat.view(size, 2, -1)
+            by_direction = gates.transpose(0, 1)
+            admit, retain, news, emit = gates.chunk(4, dim=2)
+            previous = None if previous is None else previous[:size]
+        torch.index_select(table, 0, lookup, out=flat)
         if previous is not None:
-            if size < len(cell):
-                cell, previous = cell[:size], previous[:size]
-            gates.transpose(0, 1).baddbmm_(previous.transpose(0, 1), recurrent)
-        admit, retain, news, emit = gates.sigmoid_().chunk(4, dim=2)
-        retained = cell
-        cell = (retain * retained).addcmul_(admit, news.sub_(middle), value=4)
+            by_direction.baddbmm_(previous.transpose(0, 1), recurrent)
+        flat.sigmoid_()
+        retained, cell = cell, (retain * cell).addcmul_(admit, news.sub_(middle), value=4)
         squashed = cell.sigmoid().sub_(middle)
         previous = torch.mul(emit, squashed, out=half)
         if trace is not None:
-            trace.append((gates, retained, squashed))
+            trace.append((gates.clone(), retained, squashed))
     return halves
 
 

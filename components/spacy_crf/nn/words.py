@@ -17,7 +17,8 @@ class WordFeatures(NamedTuple):
     """One row for each distinct word."""
 
     ids: torch.Tensor  # (words,)
-    chars: np.ndarray  # (words, characters)
+    chars: np.ndarray  # of word after word
+    n_chars: np.ndarray  # (words,)
     flags: torch.Tensor  # (words, flags)
     vectors: torch.Tensor  # (words, slots, width), zero where there is no vector
 
@@ -69,10 +70,13 @@ class WordEncoder(nn.Module):
             # Learning only the change lets a word unseen in training keep its own vector.
             parts.append(embedded + words.vectors[:, 0] if self.word_from_vectors else embedded)
         if self.chars is not None:
-            parts.append(self.chars(words.chars))
+            parts.append(self.chars(words.chars, words.n_chars))
         if self.project is None:
             return torch.cat([*parts, words.flags], dim=1)
 
+        if not self.training:
+            projected = linear(torch.cat([*parts, words.flags], dim=1), self.project.weight)
+            return self.normalize(projected.add_(self.project.bias))
         # Part by part, so that no gradient is computed for the frozen vectors.
         parts = [*(dropout(part, rate) for part in parts), words.flags]
         weights = self.project.weight.split([part.shape[1] for part in parts], dim=1)
