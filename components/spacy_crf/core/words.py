@@ -9,7 +9,7 @@ import regex
 
 class Kind(IntEnum):
     WORD = 0
-    OPEN_COMPOUND = 1  # "Noord-", which may go on in the next line
+    OPEN_COMPOUND = 1  # "Noord-", or a word with a soft hyphen: it may go on in the next line
     STOP = 2
     COMMA = 3
     CLOSING_BRACKET = 4
@@ -29,6 +29,7 @@ class Word(NamedTuple):
 MAX_FORM_LENGTH = 100
 APOSTROPHES = "'‘’‚‛ʼ´`′"
 HYPHENS = "-‐‑‒–−"
+SOFT_HYPHEN = "\u00ad"
 
 _PLAIN_PUNCTUATION = str.maketrans(
     dict.fromkeys(APOSTROPHES + "‹›", "'")
@@ -63,8 +64,12 @@ def describe(text: str) -> Word:
         return Word("", _space_kind(text))
     if _EMOJI.fullmatch(visible):
         return Word(visible, Kind.EMOJI)
+    # NFKC takes some of these marks apart, and gives others.
     form = unicodedata.normalize("NFKC", visible.translate(_PLAIN_PUNCTUATION))
+    form = form.translate(_PLAIN_PUNCTUATION)
     form = _TYPED_PUNCTUATION.get(form, form)
+    if text.endswith(SOFT_HYPHEN) and form[-1].isalpha():
+        return Word(form, Kind.OPEN_COMPOUND)
     match = _KINDS.fullmatch(form)
     return Word(form, Kind[match.lastgroup] if match and match.lastgroup else Kind.WORD)
 

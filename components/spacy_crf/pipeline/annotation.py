@@ -2,11 +2,14 @@
 
 from typing import NamedTuple
 
+import numpy as np
 from spacy.tokens import Doc, Span, SpanGroup
 
-from .confidence import get_confidence, set_confidence
+from .confidence import get_confidence, set_confidence, share_confidences
 from .constraints import MISSING, OUTSIDE
 from .decoding import Entity
+
+_ENTITY_ATTRS = ["ENT_IOB", "ENT_TYPE", "ENT_ID", "ENT_KB_ID"]
 
 
 class Prediction(NamedTuple):
@@ -18,7 +21,8 @@ def write_entities(doc: Doc, entities: list[Entity], *, overwrite: bool) -> None
     if not len(doc):
         return
     if overwrite:
-        doc.set_ents([], default="outside")
+        # `set_ents` would leave the ids behind, for a new entity to inherit.
+        doc.from_array(_ENTITY_ATTRS, np.zeros((len(doc), len(_ENTITY_ATTRS)), dtype=np.uint64))
     iob = doc.to_array("ENT_IOB")
     if (iob > OUTSIDE).any():
         for preset in doc.ents:
@@ -30,14 +34,19 @@ def write_entities(doc: Doc, entities: list[Entity], *, overwrite: bool) -> None
         doc.set_ents(_spans(doc, entities), default="unmodified")
     else:
         doc.set_ents(_spans(doc, entities), default="outside")
+    share_confidences(doc)
 
 
 def write_candidates(doc: Doc, candidates: list[Entity], key: str) -> None:
     """The group's `scores` attribute is the one that spaCy's spancat sets."""
-    scores = [candidate.confidence for candidate in candidates]
-    doc.spans[key] = SpanGroup(
-        doc, name=key, spans=_spans(doc, candidates), attrs={"scores": scores}
-    )
+    # A preset entity is certain as a candidate, but keeps the confidence that it came with.
+    settled = [(ent, get_confidence(ent)) for ent in doc.ents]
+    spans = _spans(doc, candidates)
+    for ent, confidence in settled:
+        if confidence is not None:
+            set_confidence(ent, confidence)
+    scores = [get_confidence(span) for span in spans]
+    doc.spans[key] = SpanGroup(doc, name=key, spans=spans, attrs={"scores": scores})
 
 
 def _spans(doc: Doc, entities: list[Entity]) -> list[Span]:

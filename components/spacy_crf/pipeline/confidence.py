@@ -24,6 +24,15 @@ def set_confidence(span: Span, confidence: float) -> None:
     confidences_at(span.doc, span.start_char, span.end_char)[span.label_] = confidence
 
 
+def share_confidences(doc: Doc) -> None:
+    """Where other code has made `confidence` a plain attribute, fill that one in too."""
+    extension = Span.get_extension("confidence")
+    if extension is not None and not any(extension[1:]):  # no method, getter or setter
+        for ent in doc.ents:
+            if ent._.confidence == extension[0]:
+                ent._.confidence = get_confidence(ent)
+
+
 def register_confidence() -> None:
     if not Span.has_extension("confidence"):
         Span.set_extension("confidence", getter=get_confidence, setter=set_confidence)

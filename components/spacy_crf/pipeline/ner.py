@@ -14,12 +14,12 @@ from ..core.packing import Packing, lengths_of
 from ..core.schemes import Scheme
 from ..core.viterbi import Scores
 from ..layers.bridge import FORMAT_VERSION, check_format
-from ..layers.encoder import ENCODER_NAME
 from ..layers.layout import Layout, check_ignore
 from ..nn.crf import crf_loss, restrict
 from .annotation import Prediction, write_candidates, write_entities
 from .constraints import constrain, gold_marks, preset_marks
 from .decoding import Lattice, entities_by_doc, legal
+from .initialization import initialize_model, warn_of_ignored_entities
 
 # Docs are tagged about this many tokens at a time, so `batch_size` does not set the memory.
 _TOKENS_AT_A_TIME = 30_000
@@ -101,15 +101,8 @@ class CRFEntityRecognizer(TrainablePipe):
                 "nlp.initialize examples with entities, or call add_label first."
             )
         self.cfg["temperature"] = 1.0
-        docs = [example.predicted for example in examples]
-        # spaCy's own layers run what they are given, and a shared tok2vec shows its model only
-        # ten Docs. Our encoder needs them all, to learn its words.
-        ours = any(node.name == ENCODER_NAME for node in self.model.walk())
-        self.model.initialize(X=docs if ours else [doc[:100].as_doc() for doc in docs[:10]])
-        for _, shared in nlp.pipeline if nlp else []:
-            listened_to = self.name in getattr(shared, "listening_components", [])
-            if listened_to and getattr(shared, "model", self.model).name == ENCODER_NAME:
-                getattr(shared, "model").initialize(X=docs)  # noqa: B009
+        warn_of_ignored_entities(examples, self.name, self.ignore)
+        initialize_model(self.model, examples, nlp, self.name, self.ignore)
 
     def update(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, float]:
         examples = list(examples)

@@ -6,12 +6,14 @@ from collections.abc import Callable, Iterable
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer
 
-from ..core.words import APOSTROPHES, HYPHENS
+from ..core.words import APOSTROPHES, HYPHENS, SOFT_HYPHEN
 
 _ACCENTS = "\u0300-\u036f"
 _INVISIBLE = "\u00ad\u200b-\u200f\u2060\ufeff"
 _APOSTROPHE = f"[{APOSTROPHES}]"
 _HYPHEN = f"[{HYPHENS}]"
+_LETTER = rf"[^\W\d_][{_ACCENTS}]*"
+_INITIAL = rf"{_LETTER}\.(?!\.)(?:{_HYPHEN}(?={_LETTER}\.))?"
 _RUN = rf"\w[\w{_ACCENTS}]*"
 _JOINER = "|".join(
     [
@@ -19,10 +21,10 @@ _JOINER = "|".join(
         f"{_APOSTROPHE}{_HYPHEN}?",
         f"[{_INVISIBLE}]+",
         r"(?<=\d)[,:](?=\d)",
-        r"\.(?![A-Z][a-z])",  # "Amazon.com", but not a missing space
+        rf"\.(?![A-ZÀ-Þ][{_ACCENTS}]*[a-zß-ÿ])",  # "Amazon.com", but not a missing space
     ]
 )
-_MORE = rf"(?:(?:{_JOINER}){_RUN})*(?:{_HYPHEN}(?=,|$))?"
+_MORE = rf"(?:(?:{_JOINER}){_RUN})*(?:{_HYPHEN}(?=,|$)|{SOFT_HYPHEN}$)?"
 
 
 def create_tokenizer(abbreviations: list[str] = []) -> Callable[[Language], Tokenizer]:  # noqa: B006
@@ -40,11 +42,13 @@ def _token_pattern(abbreviations: Iterable[str]) -> re.Pattern[str]:
     stems = "|".join(re.escape(word.removesuffix(".")) for word in abbreviations) or "(?!)"
     alternatives = [
         r"\w+$",  # most words, at once
-        r"(?i:https?://|www\.)\S*[\w/=#]",
-        r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+",
+        rf"(?i:https?://|www\.)\S*[\w{_ACCENTS}/=#]",
+        rf"[\w{_ACCENTS}.+-]{{1,64}}@[\w{_ACCENTS}-]+(?:\.[\w{_ACCENTS}-]+)+",
         rf"(?i:{stems})\.(?!\.)(?:{_HYPHEN}{_RUN}{_MORE})?",
-        rf"(?:[^\W\d_][{_ACCENTS}]*\.(?!\.)(?:{_HYPHEN}(?=\w\.))?)+(?:{_HYPHEN}{_RUN})*",  # initials
-        rf"{_APOSTROPHE}(?:(?i:[stnkm])|\d\d)(?![\w{_ACCENTS}{APOSTROPHES}]){_MORE}",  # 's, '98
+        # Initials. The last of several may lack its stop: "U.S.A".
+        rf"(?:{_INITIAL})+(?:(?<=\.[A-Za-z]\.)[A-Za-z](?![\w{_ACCENTS}]))?(?:{_HYPHEN}{_RUN})*",
+        # 's and '98, but not the quote that opens 'S&P or 'M. Maes.
+        rf"{_APOSTROPHE}(?:[stnkm]|[STNKM](?![.&])|\d\d)(?![\w{_ACCENTS}{APOSTROPHES}]){_MORE}",
         "[0-9#*]\ufe0f?\u20e3",
         _RUN + _MORE,
         rf"\.+|[!?]+|-+|,,|{_APOSTROPHE}{{2}}",

@@ -1,0 +1,61 @@
+"""Shows the training data to a component's encoder, whichever it is."""
+
+import string
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+from thinc.api import Model
+
+from ..core.words import describe
+from ..layers.encoder import ENCODER_NAME
+from ..layers.layout import IGNORABLE
+
+_LATIN = string.printable.strip() + "".join(map(chr, range(0xC0, 0x180)))
+
+
+def initialize_model(
+    model: Model, examples: list[Example], nlp: Language | None, name: str, ignore: Sequence[str]
+) -> None:
+    own = [node for node in model.walk() if node.name == ENCODER_NAME]
+    pipes: list[Any] = [pipe for _, pipe in nlp.pipeline] if nlp else []
+    shared = [pipe.model for pipe in pipes if name in getattr(pipe, "listening_components", [])]
+    shared = [encoder for encoder in shared if encoder.name == ENCODER_NAME]
+    for encoder in own + shared:
+        # A token that the component tags must be one that its encoder reads.
+        settings = encoder.attrs["settings"]
+        settings["ignore"] = [kind for kind in settings["ignore"] if kind in ignore]
+
+    docs = [example.predicted for example in examples]
+    if (own or shared) and not any(eg.reference.has_annotation("ENT_IOB") for eg in examples):
+        warnings.warn(
+            f"'{name}' was initialized without its training data, so it has no word embeddings "
+            "and reads only Latin letters. Call nlp.initialize(lambda: examples).",
+            stacklevel=2,
+        )
+        docs.append(Doc(docs[0].vocab, list(_LATIN * 2)))  # once is too rare to be embedded
+    # spaCy's own layers run what they are given, and a shared tok2vec shows its model only
+    # ten Docs. Our encoder needs them all, to learn its words.
+    model.initialize(X=docs if own else [doc[:100].as_doc() for doc in docs[:10]])
+    for encoder in shared:
+        encoder.initialize(X=docs)
+
+
+def warn_of_ignored_entities(examples: list[Example], name: str, ignore: Sequence[str]) -> None:
+    kinds = {IGNORABLE[kind] for kind in ignore}
+    lost = [
+        ent
+        for example in examples
+        for ent in example.reference.ents
+        if describe(ent[0].text).kind in kinds or describe(ent[-1].text).kind in kinds
+    ]
+    if lost:
+        warnings.warn(
+            f"'{name}' cannot learn {len(lost)} of the training entities, such as "
+            f"{lost[0].text[:60]!r} ({lost[0].label_}): it skips the tokens in `ignore = "
+            f"{list(ignore)}`. Set `ignore = []` in its config to tag those too.",
+            stacklevel=2,
+        )
