@@ -86,7 +86,7 @@ def blank_tagger(**config):
     return nlp
 
 
-def fit(nlp, examples, *, steps=25, initialize=True, rate=0.02):
+def fit(nlp, examples, *, steps=40, initialize=True, rate=0.02):
     """A hand-written training loop. Gives the loss of each step."""
     fix_random_seed(0)
     if initialize:

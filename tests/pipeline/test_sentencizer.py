@@ -1,0 +1,36 @@
+import pytest
+from spacy.tokens import Doc
+
+
+def sentences(nlp, doc):
+    return [sentence.text for sentence in nlp.get_pipe("crf_sentencizer")(doc).sents]
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "Het regent. |Echt?! |Ja... |Toch",
+        "het regent. |de zon schijnt.",
+        "Dr. J. Maes betaalt 1.000 euro, bijv. in Gent.",
+        'Hij zei: "Kom." |"Nee!", riep ze. |(Het was laat.) |Einde',
+        "Een kop\n\n|Een zin die\nverder gaat.\r\n|Nog een.",
+        "\n\n😀 Eerst. 😀 |Dan.\n",
+        "\n\n",
+        "",
+    ],
+)
+def test_splits_at_the_bars(trained, marked):
+    found = sentences(trained, trained.make_doc(marked.replace("|", "")))
+    assert found == [sentence.rstrip(" ") for sentence in marked.split("|") if sentence]
+
+
+def test_rules_decide_only_where_the_doc_does_not_say(trained):
+    words = ["Een", "twee", ".", "Drie", ".", "Vier"]
+    doc = Doc(trained.vocab, words, sent_starts=[True, True, None, False, None, None])
+    assert sentences(trained, doc) == ["Een", "twee . Drie .", "Vier"]
+
+
+def test_a_parse_is_left_alone(trained):
+    doc = Doc(trained.vocab, ["Een", ".", "Twee"], heads=[0, 0, 0], deps=["ROOT", "dep", "dep"])
+    assert sentences(trained, doc) == ["Een . Twee"]
+    assert [token.head.i for token in doc] == [0, 0, 0]
