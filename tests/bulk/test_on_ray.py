@@ -34,6 +34,7 @@ def test_ray_writes_what_a_plain_run_writes_though_a_worker_is_killed(desk, prox
     printed, errors = run.communicate(timeout=400)
     assert run.returncode == 0, errors.decode()
     assert not printed
+    assert b"Warning" not in errors and b"Traceback" not in errors
     assert not Path("die-once").exists()
     assert 2 <= len(set(desk.loads())) == len(desk.loads()) <= 3  # two actors and one restart
     assert not select.select([proxy], [], [], 0)[0]

@@ -171,6 +171,16 @@ def test_a_file_that_changes_while_it_is_read_stops_the_run(tmp_path):
         next(chunks)
 
 
+@pytest.mark.parametrize("part_size", [1, 50_000, 10**6])
+def test_progress_rises_to_the_size_of_the_input(tmp_path, part_size):
+    for name in ("a.jsonl", "b.jsonl"):
+        (tmp_path / name).write_text('{"text": "a"}\n' * 1001)
+    chunks = read_chunks(find_sources([tmp_path])[0], ReadOptions(part_size=part_size))
+    positions = [chunk.position for chunk in chunks]
+    assert positions == sorted(positions)
+    assert positions[-1] == sum(file.stat().st_size for file in tmp_path.iterdir())
+
+
 def test_folders_are_read_in_order_once_and_without_the_output(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name in ("b.TXT", "a/c.jsonl.gz", "a/d.pdf", ".git/e.txt", "out/f.jsonl"):

@@ -6,7 +6,7 @@ The same files and options always give the same chunks, however many workers tag
 import select
 import sys
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,7 +16,6 @@ from .sources import InputFormat, Source
 
 # What an item costs beside its characters, so that empty records fill a chunk too.
 _OVERHEAD = 50
-_ITEMS_A_TELL = 16  # the position only feeds the progress bar, and costs a system call
 _READ_ERRORS = (OSError, EOFError, ValueError, NotImplementedError, zlib.error)
 
 
@@ -52,17 +51,17 @@ class Chunk:
 def read_chunks(sources: Sequence[Source], options: ReadOptions) -> Iterator[Chunk]:
     chunk, before = Chunk(), 0
     for source in sources:
-        for item, position in _read(source, options):
+        for item, tell in _read(source, options):
             if isinstance(item, Chunk):
                 if chunk.size:
                     yield chunk
                 chunk = item
             else:
                 chunk.add(item)
-            chunk.position = before + position
             chunk.urgent = source.path is None and _stdin_has_paused(chunk.size)
             if chunk is item or chunk.urgent or chunk.size >= options.part_size:
                 source.check_unchanged()
+                chunk.position = before + tell()
                 yield chunk
                 chunk = Chunk()
         source.check_unchanged()
@@ -72,9 +71,9 @@ def read_chunks(sources: Sequence[Source], options: ReadOptions) -> Iterator[Chu
         yield chunk
 
 
-def _read(source: Source, options: ReadOptions) -> Iterator[tuple[Item | Chunk, int]]:
-    """Also gives the position in the file. A file that breaks off ends with a reject."""
-    last, position = None, 0
+def _read(source: Source, options: ReadOptions) -> Iterator[tuple[Item | Chunk, Callable[[], int]]]:
+    """Also gives a way to ask the position. A file that breaks off ends with a reject."""
+    last = None
     try:
         with source.open() as raw:
             items: Iterable[Item | Chunk]
@@ -82,17 +81,15 @@ def _read(source: Source, options: ReadOptions) -> Iterator[tuple[Item | Chunk, 
                 items = _parquet_chunks(source, source.unpack(raw), options)
             else:
                 items = read_text(source, raw, options)
-            for number, item in enumerate(items):
+            for item in items:
                 if isinstance(item, Record):
                     last = item.place
                 elif isinstance(item, Chunk) and item.records:
                     last = item.records[-1].place
-                if source.path and (isinstance(item, Chunk) or number % _ITEMS_A_TELL == 0):
-                    position = raw.tell()
-                yield item, position
+                yield item, raw.tell if source.path else lambda: 0
     except _READ_ERRORS as error:
         after = f" after the record at {last.as_id}" if last else ""
-        yield Reject(Place(source.name), f"cannot be read{after}: {error}"), source.size
+        yield Reject(Place(source.name), f"cannot be read{after}: {error}"), lambda: source.size
 
 
 def _parquet_chunks(source: Source, raw: Any, options: ReadOptions) -> Iterator[Chunk]:

@@ -81,9 +81,10 @@ class _Pool:
 
     def collect(self) -> Iterator[Part]:
         """Wait for a worker, and yield the parts whose turn has come."""
-        for pipe in wait(list(self.busy)):
+        ready: list[Any] = wait(list(self.busy))
+        for pipe in ready:
             try:
-                result = pipe.recv()  # type: ignore[union-attr]
+                result = pipe.recv()
             except (EOFError, OSError):
                 self._processes[pipe].join(5)
                 raise InputError(

@@ -7,6 +7,7 @@ import logging
 import os
 import pickle
 import sys
+import warnings
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from itertools import islice
@@ -28,26 +29,26 @@ def tag_on_ray(
     job: Job, sources: Sequence[Source], skip: int, address: str, workers: int | None
 ) -> Generator[Part, None, None]:
     with _connect(address, workers) as ray:
-        from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
-
         context = ray.data.DataContext.get_current()
         context.execution_options.preserve_order = True
         context.target_max_block_size = 1  # a block for each chunk, sent as soon as it is read
         context.enable_progress_bars = context.print_on_execution_start = False
         logging.getLogger("ray.data").setLevel(logging.CRITICAL)
-        here = NodeAffinitySchedulingStrategy(ray.get_runtime_context().get_node_id(), soft=False)
+        here = {"ray.io/node-id": ray.get_runtime_context().get_node_id()}
         actors = workers or max(int(ray.cluster_resources().get("CPU", 0)), 1)
-        dataset = (
-            ray.data.from_items([_pack((sources, job.options, skip))])
-            .map_batches(_read, batch_size=None, num_cpus=0, scheduling_strategy=here)
-            .map(
+        chunks = ray.data.from_items([_pack((sources, job.options, skip))]).map_batches(
+            _read, batch_size=None, num_cpus=0, label_selector=here
+        )
+        with warnings.catch_warnings():
+            # Ray 2.64 is to drop `max_task_retries`, and has named nothing in its place.
+            warnings.filterwarnings("ignore", "`ray_remote_args` is deprecated")
+            dataset = chunks.map(
                 _Actor,
                 fn_constructor_args=(job,),
                 compute=ray.data.ActorPoolStrategy(size=actors),
                 num_cpus=1,
                 max_task_retries=_RETRIES,
             )
-        )
         try:
             for batch in dataset.iter_batches(batch_size=None, prefetch_batches=0):
                 for result in map(pickle.loads, batch["pickle"]):

@@ -48,7 +48,7 @@ class Source:
     def digest(self) -> str:
         try:
             with self.open() as raw:
-                return hashlib.file_digest(raw, "sha256").hexdigest()  # type: ignore[arg-type]
+                return hashlib.file_digest(raw, "sha256").hexdigest()  # type: ignore[call-overload]
         except OSError:
             return "unreadable"  # which the reader will report as a reject
 
