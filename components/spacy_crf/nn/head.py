@@ -10,7 +10,6 @@ class Head(nn.Module):
     def __init__(self, *, width: int, n_tags: int, crf: bool):
         super().__init__()
         self.output = nn.Linear(width, n_tags)
-        nn.init.zeros_(self.output.weight)
         nn.init.zeros_(self.output.bias)
         # A softmax is a CRF in which these stay zero.
         self.transitions = nn.Parameter(torch.zeros(n_tags, n_tags), requires_grad=crf)
@@ -24,6 +23,7 @@ class Head(nn.Module):
     @torch.no_grad()
     def inherit(self, smaller: "Head") -> None:
         """Take over what a head with fewer tags has learnt. The new tags start out unlikely."""
+        self.output.weight.zero_()
         self.output.bias.fill_(float(smaller.output.bias.min()) - 2)
         for new, old in zip(self.parameters(), smaller.parameters(), strict=True):
             new[tuple(slice(size) for size in old.shape)] = old

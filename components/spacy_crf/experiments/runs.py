@@ -1,0 +1,71 @@
+"""Trains a config and scores it, unless that very run has finished before."""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import srsly
+from thinc.api import Config
+
+from ..core.errors import InputError
+from .isolation import thread_limits
+from .results import save
+
+
+class Run(NamedTuple):
+    folder: Path
+    config: Config
+    test: Path
+
+    @property
+    def model(self) -> Path:
+        return self.folder / "training" / "model-best"
+
+    def stamp(self) -> str:
+        paths = self.config["paths"]
+        files = [Path(paths["train"]), Path(paths["dev"]), self.test]
+        if paths["vectors"]:
+            files += sorted(Path(paths["vectors"], "vocab").glob("vectors*"))
+        digest = hashlib.sha256(self.config.to_bytes(interpolate=False))
+        for file in files:
+            digest.update(file.read_bytes())
+        return digest.hexdigest()
+
+
+def finish(run: Run) -> dict[str, Any]:
+    """The run's test scores, with `dev_f1` and `training_seconds`."""
+    record, stamp = run.folder / "scores.json", run.stamp()
+    if record.exists() and (known := srsly.read_json(record))["stamp"] == stamp:
+        return known
+    record.unlink(missing_ok=True)
+    run.folder.mkdir(parents=True, exist_ok=True)
+    config, test, log = (run.folder / name for name in ("config.cfg", "test.json", "output.txt"))
+    run.config.to_disk(config, interpolate=False)
+    log.unlink(missing_ok=True)
+    print(f"Training {run.folder}", flush=True)
+    started = time.perf_counter()
+    call(["spacy_crf", "train", config, "--output", run.model.parent], log)
+    seconds = time.perf_counter() - started
+    shutil.rmtree(run.model.with_name("model-last"))
+    call(["spacy_crf", "evaluate", run.model, run.test, "--json", test], log)
+    dev_f1 = srsly.read_json(run.model / "meta.json")["performance"]["ents_f"]
+    scores = srsly.read_json(test) | {"dev_f1": dev_f1, "training_seconds": seconds, "stamp": stamp}
+    save(record, scores)
+    test.unlink()
+    return scores
+
+
+def call(module_and_arguments: list[str | Path], log: Path) -> None:
+    """Run a Python module on one core."""
+    command = [sys.executable, "-m", *module_and_arguments]
+    with log.open("ab") as output:
+        status = subprocess.call(
+            command, stdout=output, stderr=output, env=os.environ | thread_limits(1)
+        )
+    if status:
+        raise InputError(f"a step failed with status {status}; this file has its output", log)

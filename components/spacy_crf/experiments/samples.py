@@ -1,0 +1,42 @@
+"""Smaller and plainer versions of a corpus."""
+
+import random
+from collections.abc import Collection, Iterable
+from pathlib import Path
+
+import numpy as np
+from spacy.tokens import Doc, DocBin
+from spacy.util import minibatch
+from spacy.vocab import Vocab
+
+from ..core.files import atomic_output
+from ..training.copies import pieces
+
+SEED = 42
+
+
+def read_docs(path: Path) -> list[Doc]:
+    return list(DocBin().from_disk(path).get_docs(Vocab()))
+
+
+def write_docs(docs: Iterable[Doc], path: Path) -> None:
+    with atomic_output(path) as draft:
+        DocBin(docs=docs).to_disk(draft)
+
+
+def sample_sentences(docs: list[Doc], sentences: int | None, per_doc: int) -> list[Doc]:
+    """A seeded sample, or all of them, as Docs of `per_doc` sentences."""
+    found = [
+        sentence
+        for doc in docs
+        for sentence in pieces(doc, np.array([0, *(span.end for span in doc.sents)]))
+    ]
+    chosen = found if sentences is None else random.Random(SEED).sample(found, sentences)
+    return chosen if per_doc == 1 else list(map(Doc.from_docs, minibatch(chosen, per_doc)))
+
+
+def keep_labels(docs: list[Doc], labels: Collection[str]) -> list[Doc]:
+    copies = [doc.copy() for doc in docs]
+    for doc in copies:
+        doc.set_ents([entity for entity in doc.ents if entity.label_ in labels])
+    return copies

@@ -1,0 +1,48 @@
+"""Train and score every row of an experiment. A stopped one goes on where it was."""
+
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Annotated
+
+import srsly
+import typer
+
+from spacy_crf.cli import run
+from spacy_crf.core.errors import InputError
+from spacy_crf.core.files import atomic_output
+from spacy_crf.experiments.plan import plan_runs
+from spacy_crf.experiments.results import machine, save
+from spacy_crf.experiments.runs import finish
+from spacy_crf.experiments.summary import plot, summarise, table
+
+app = typer.Typer(add_completion=False)
+
+
+@app.command()
+def main(
+    plan: Annotated[Path, typer.Argument(exists=True, help="A file in configs/experiments.")],
+    jobs: Annotated[int, typer.Option(min=1, help="Runs at a time, on one core each.")] = 2,
+    only: Annotated[list[str] | None, typer.Option(help="Run and print just this row.")] = None,
+) -> None:
+    experiment, name = srsly.read_yaml(plan), plan.stem
+    rows = [row for row in experiment["rows"] if not only or row["name"] in only]
+    if only and len(rows) < len(set(only)):
+        raise InputError(f"has only the rows {[row['name'] for row in experiment['rows']]}", plan)
+    planned = [plan_runs(experiment, row, Path("training", name)) for row in rows]
+    pool = ThreadPoolExecutor(jobs)
+    try:
+        started = [[pool.submit(finish, one) for one in runs] for runs in planned]
+        scores = [[job.result() for job in row] for row in started]
+    finally:
+        pool.shutdown(cancel_futures=True)
+    summary = list(map(summarise, rows, scores))
+    print(table(summary))
+    if not only:
+        with atomic_output(Path("metrics", f"{name}.md")) as draft:
+            draft.write_text(table(summary) + "\n", encoding="utf-8")
+        plot(summary, Path("metrics", f"{name}.png"))
+        save(Path("metrics", f"{name}.json"), {"machine": machine(), "rows": summary})
+
+
+if __name__ == "__main__":
+    run(app)
