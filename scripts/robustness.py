@@ -1,0 +1,94 @@
+"""Score a model on its test corpus as people really write it, and time one very long Doc."""
+
+import textwrap
+import time
+import unicodedata
+from pathlib import Path
+from typing import Annotated, Any
+
+import spacy
+import typer
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from spacy_crf.api import evaluate
+from spacy_crf.cli import run
+from spacy_crf.data.corpus import read_corpus
+from spacy_crf.experiments.isolation import in_new_processes, peak_megabytes
+from spacy_crf.experiments.prose import as_prose
+from spacy_crf.experiments.results import machine, markdown, save
+from spacy_crf.experiments.samples import read_docs, sample_sentences
+from spacy_crf.training.copies import recase
+
+LONG = 1_000_000
+app = typer.Typer(add_completion=False)
+
+
+def score(nlp: Language, docs: list[Doc], raw_text: bool = False) -> dict[str, float]:
+    scores = evaluate(nlp, docs, raw_text=raw_text)
+    return {"f1": scores["f1"], "ece": scores["calibration"]["ece"]}
+
+
+def pasted(text: str) -> str:
+    """Hard-wrapped, with CRLF, typographic apostrophes and decomposed accents."""
+    lines = [
+        "\r\n".join(textwrap.wrap(line, 60, break_long_words=False)) for line in text.split("\n")
+    ]
+    return unicodedata.normalize("NFD", "\r\n".join(lines).replace("'", "’"))
+
+
+def entities(doc: Doc) -> list[tuple[str, str]]:
+    plain = (unicodedata.normalize("NFC", ent.text).replace("’", "'") for ent in doc.ents)
+    return [("".join(text.split()), ent.label_) for text, ent in zip(plain, doc.ents, strict=True)]
+
+
+def tag_long_text(model: Path, text: str) -> dict[str, float]:
+    nlp = spacy.load(model)
+    started = time.perf_counter()
+    doc = nlp(text)
+    seconds = time.perf_counter() - started
+    return {"seconds": seconds, "peak_mb": peak_megabytes(), "last": doc.ents[-1].end_char}
+
+
+@app.command()
+def main(
+    model: Path,
+    corpus: Path,
+    output: Path,
+    other: Annotated[str, typer.Option(help="A corpus from elsewhere, in columns.")] = "",
+) -> None:
+    nlp, gold = spacy.load(model), read_docs(corpus)
+    prose = list(map(as_prose, gold))
+    scores = {
+        "The corpus's tokens and sentences": score(nlp, gold),
+        "Articles as raw strings": score(nlp, prose, raw_text=True),
+        "One sentence a Doc": score(nlp, sample_sentences(gold, None, 1)),
+        "All lower case": score(nlp, [recase(doc, str.lower) for doc in gold]),
+        "All upper case": score(nlp, [recase(doc, str.upper) for doc in gold]),
+    }
+    if other:
+        sentences = sample_sentences(read_corpus(Path(other), nlp), None, 1)
+        scores[f"{Path(other).name}, one sentence a Doc"] = score(nlp, sentences)
+    rows = [[name, f"{100 * row['f1']:.1f}", f"{row['ece']:.3f}"] for name, row in scores.items()]
+    print(markdown(["Input", "F1", "Calibration error"], rows))
+
+    texts = [doc.text for doc in prose]
+    pairs = zip(nlp.pipe(texts), nlp.pipe(map(pasted, texts)), strict=True)
+    same = sum(entities(clean) == entities(messy) for clean, messy in pairs)
+    print(f"\n{same} of {len(texts)} articles keep every entity when pasted from elsewhere.\n")
+
+    words = " ".join(token.text for doc in gold for token in doc if token.is_alpha) + " "
+    text = (words * (LONG // len(words) + 1))[:LONG]
+    long: dict[str, Any] = {}
+    for size in LONG // 10, LONG:
+        (long[str(size)],) = in_new_processes(tag_long_text, [(model, text[:size])])
+    rows = [
+        [f"{int(size):,}", f"{row['seconds']:.2f}", f"{row['peak_mb']:,.0f}", f"{row['last']:,}"]
+        for size, row in long.items()
+    ]
+    print(markdown(["Characters, no punctuation", "Seconds", "Peak MB", "Last entity ends"], rows))
+    save(output, {"machine": machine(), "scores": scores, "same_when_pasted": same, "long": long})
+
+
+if __name__ == "__main__":
+    run(app)

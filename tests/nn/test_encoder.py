@@ -1,0 +1,190 @@
+"""The tuned encoder against a plain one: torch's own layers, token by token."""
+
+import numpy as np
+import pytest
+import torch
+from torch.nn import functional
+
+from spacy_crf.nn import encoder as encoder_module
+from spacy_crf.nn import products
+from spacy_crf.nn.cache import WordCache
+from spacy_crf.nn.dropout import dropout
+from spacy_crf.nn.encoder import CONTEXT, WINDOW, Encoder, Text
+from spacy_crf.nn.head import Head
+from spacy_crf.nn.words import WordFeatures
+
+WORDS = {
+    "vector_width": 6,
+    "vector_slots": 2,
+    "n_flags": 3,
+    "n_words": 9,
+    "word_width": 6,
+    "word_from_vectors": False,
+    "n_chars": 5,
+    "char_width": 4,
+    "char_filters": 7,
+    "char_kernel": 3,
+    "projection": 10,
+}
+
+
+def build(lstm_width=5, lstm_depth=1, memory=True, **words):
+    torch.manual_seed(0)
+    return Encoder(words=WORDS | words, lstm_width=lstm_width, lstm_depth=lstm_depth, memory=memory)
+
+
+def make_text(lengths, *, n_forms=90, capacity=1000, device="cpu"):
+    random = np.random.default_rng(0)
+    chars = [random.integers(1, 5, random.integers(1, 9)) for _ in range(n_forms)]
+    ids = torch.as_tensor(random.integers(0, 9, n_forms))
+    flags, vectors = torch.randn(n_forms, 3), torch.randn(n_forms, 2, 6)
+
+    def featurize(forms):
+        rows = list(map(int, forms))
+        return WordFeatures(
+            ids[rows].to(device),
+            np.concatenate([chars[row] for row in rows]),
+            np.array([len(chars[row]) for row in rows]),
+            flags[rows].to(device),
+            vectors[rows].to(device),
+        )
+
+    form_of = random.integers(0, n_forms, sum(lengths))
+    group_of = np.unique(form_of // 2, return_inverse=True)[1]
+    forms = list(map(str, range(n_forms)))
+    return Text(forms, form_of, np.array(lengths), group_of, featurize, WordCache(capacity))
+
+
+def plain_word(words, features):
+    parts = [features.vectors[0].flatten()] if words.vector_slots else []
+    if words.embedding is not None:
+        start = features.vectors[0, 0] if words.word_from_vectors else 0
+        parts.append(words.embedding(features.ids[0]) + start)
+    if words.chars is not None:
+        embedded = words.chars.embedding(torch.as_tensor(features.chars))
+        parts.append(words.chars.convolution(embedded.T).relu().max(dim=1).values)
+    joined = torch.cat([*parts, features.flags[0]])
+    return joined if words.project is None else words.normalize(words.project(joined))
+
+
+def plain_lstm(layer, inputs):
+    width, weights = layer.recurrent.shape[1], {}
+    for way, suffix in enumerate(["l0", "l0_reverse"]):
+        weights[f"weight_ih_{suffix}"] = layer.input.weight.chunk(2)[way]
+        weights[f"bias_ih_{suffix}"] = layer.input.bias.chunk(2)[way]
+        weights[f"weight_hh_{suffix}"] = layer.recurrent[way].T.contiguous()
+        weights[f"bias_hh_{suffix}"] = torch.zeros(4 * width)
+    lstm = torch.nn.LSTM(inputs.shape[1], width, bidirectional=True)
+    return torch.func.functional_call(lstm, weights, inputs)[0]
+
+
+def plain(encoder, text):
+    words = [plain_word(encoder.words, text.featurize([text.forms[i]])) for i in text.form_of]
+    sentences = torch.stack(words).split(text.lengths.tolist())
+    for layer in encoder.lstms:
+        sentences = [plain_lstm(layer, sentence) for sentence in sentences]
+    states = torch.cat(sentences)
+    if encoder.memory is None:
+        return states
+    means = torch.stack([states[text.group_of == group].mean(dim=0) for group in text.group_of])
+    return states + functional.relu(encoder.memory.own(states) + encoder.memory.shared(means))
+
+
+def predict(encoder, text):
+    with torch.inference_mode():
+        return encoder.eval()(text, 0.5)[0]
+
+
+def assert_same_as_plain(encoder, text):
+    expected = plain(encoder, text)
+    (trained,) = encoder.train()(text, 0.0)
+    torch.testing.assert_close(trained, expected, atol=1e-5, rtol=1e-4)
+    direction, weights = torch.randn_like(expected), list(encoder.parameters())
+    torch.testing.assert_close(
+        torch.autograd.grad(trained, weights, direction),
+        torch.autograd.grad(expected, weights, direction),
+        atol=3e-4,
+        rtol=1e-3,
+    )
+    for _cold_then_warm in range(2):
+        torch.testing.assert_close(predict(encoder, text), expected, atol=1e-5, rtol=1e-4)
+
+
+@pytest.mark.filterwarnings("ignore:Using padding='same'")
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {},
+        {"lstm_depth": 2},
+        {"lstm_width": 0},
+        {"memory": False},
+        {"projection": 0},
+        {"char_filters": 0},
+        {"char_kernel": 1},
+        {"char_kernel": 4},
+        {"word_width": 0},
+        {"vector_slots": 0, "word_from_vectors": True},
+    ],
+    ids=str,
+)
+def test_states_and_gradients_equal_the_plain_encoders(settings):
+    assert_same_as_plain(build(**settings), make_text([3, 1, 7, 7, 2]))
+
+
+@pytest.mark.parametrize("lengths", [[1], [1, 1, 1], [2], [WINDOW + 2 * CONTEXT, 4]], ids=str)
+def test_the_shortest_and_longest_sentences(lengths):
+    assert_same_as_plain(build(), make_text(lengths))
+
+
+def test_blocks_and_a_full_cache_change_nothing(monkeypatch):
+    monkeypatch.setattr(encoder_module, "BLOCK_SIZE", 8)
+    assert_same_as_plain(build(), make_text([3, 1, 7, 7, 2, 9, 5, 5], capacity=10))
+
+
+@pytest.mark.skipif(not torch.backends.mkldnn.is_available(), reason="torch has no oneDNN")
+def test_onednn_changes_nothing(monkeypatch):
+    monkeypatch.setattr(products, "_USE_ONEDNN", True)
+    monkeypatch.setattr(products, "_WORTH_IT", 0)
+    assert_same_as_plain(build(), make_text([30, 41, 17, 60, 2]))
+
+
+def test_a_long_sentence_is_read_in_windows_with_context():
+    encoder, text = build(memory=False), make_text([3 * WINDOW + 5])
+    states = predict(encoder, text)
+    for first in range(0, len(states), WINDOW):
+        start = max(first - CONTEXT, 0)
+        forms = text.form_of[start : first + WINDOW + CONTEXT]
+        window = plain(encoder, text._replace(form_of=forms, lengths=np.array([len(forms)])))
+        expected = window[first - start :][:WINDOW]
+        torch.testing.assert_close(states[first : first + WINDOW], expected, atol=1e-5, rtol=1e-4)
+
+
+def test_no_tensor_is_tied_to_the_cpu():
+    """torch refuses to mix its `meta` device with the CPU, as it does a GPU."""
+    encoder, head = build().to("meta"), Head(width=10, n_tags=5, crf=True).to("meta")
+    text = make_text([3, 1, 7], device="meta")
+    head(encoder.train()(text, 0.3)[0], 0.3)[0].sum().backward()
+    assert all(weight.grad.is_meta for weight in encoder.parameters())
+    assert predict(encoder, text).is_meta
+
+
+def test_the_cache_is_bounded_and_computes_a_word_once():
+    cache, computed = WordCache(4), []
+
+    def compute(forms):
+        computed.extend(forms)
+        return torch.tensor([[float(ord(form))] for form in forms])
+
+    for forms in "abca", "cd", "ea":
+        table, rows = cache.look_up(list(forms), compute)
+        assert table[rows, 0].tolist() == list(map(ord, forms))
+        assert len(table) == 4
+    assert "".join(computed) == "abcdea"
+
+
+@pytest.mark.parametrize("rate", [0.1, 0.3, 0.5])
+def test_dropout_drops_its_share_and_keeps_the_mean(rate):
+    torch.manual_seed(0)
+    dropped = dropout(torch.ones(20_001, 8), rate)
+    assert (dropped == 0).float().mean(dim=0).tolist() == pytest.approx([rate] * 8, abs=0.015)
+    assert dropped.mean() == pytest.approx(1, abs=0.01)
