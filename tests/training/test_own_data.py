@@ -6,6 +6,7 @@ import pytest
 import spacy
 from spacy.training import Example
 
+from enumeration import zero_scores
 from models import (
     CONFIG,
     SAMPLE,
@@ -21,20 +22,25 @@ from spacy_crf.data.corpus import read_corpus, write_docbin
 from spacy_crf.training.corpus import make_example
 
 
-def first_loss(marked, **config):
-    """An untrained head scores every path the same, so its loss counts paths."""
-    nlp = blank_tagger(**config)
-    return fit(nlp, examples_of(nlp, marked), steps=1)[0]
+def loss_at_zero(nlp, examples):
+    """With three tags that all score 0, the loss counts paths."""
+    ner = nlp.get_pipe("crf_ner")
+    ner.add_label("X")
+    return ner.get_loss(examples, zero_scores(sum(map(len, examples)), 3))[0]
+
+
+def loss_of(marked, head="CRF"):
+    nlp = blank_tagger(model=model_config(head), scheme="BIO")
+    return loss_at_zero(nlp, examples_of(nlp, marked))
 
 
 def test_an_unknown_tag_is_summed_over():
-    softmax = {"model": model_config("Softmax"), "scheme": "BIO"}
-    assert first_loss(["a ?b [X c]"], **softmax) == pytest.approx(2 * math.log(3))
+    assert loss_of(["a ?b [X c]"], "Softmax") == pytest.approx(2 * math.log(3))
     # Of the 13 legal BIO paths, O O B and O B B fit.
-    assert first_loss(["a ?b [X c]"], scheme="BIO") == pytest.approx(math.log(13 / 2))
+    assert loss_of(["a ?b [X c]"]) == pytest.approx(math.log(13 / 2))
     # A known entity ends where it is said to: B O O, B B O, and not B I O.
-    assert first_loss(["[X a] ?b c"], scheme="BIO") == pytest.approx(math.log(13 / 2))
-    assert first_loss(["[X a]", "?b ?c"], scheme="BIO") == pytest.approx(math.log(2))
+    assert loss_of(["[X a] ?b c"]) == pytest.approx(math.log(13 / 2))
+    assert loss_of(["[X a]", "?b ?c"]) == pytest.approx(math.log(2))
 
 
 @pytest.mark.parametrize("scheme", ["BIO", "BIOES"])
@@ -47,10 +53,9 @@ def test_a_missing_tag_is_not_outside(scheme):
 
 def test_an_entity_that_misses_the_token_boundaries_is_unknown():
     nlp = blank_tagger(scheme="BIO")
-    nlp.get_pipe("crf_ner").add_label("LOC")
     gold = {"words": ["in", "Gent", "enaar"], "spaces": [True, False, False]}
-    example = Example.from_dict(nlp.make_doc("in Gentenaar"), gold | {"entities": [(3, 7, "LOC")]})
-    assert fit(nlp, [example], steps=1) == [pytest.approx(math.log(5 / 2))]
+    example = Example.from_dict(nlp.make_doc("in Gentenaar"), gold | {"entities": [(3, 7, "X")]})
+    assert loss_at_zero(nlp, [example]) == pytest.approx(math.log(5 / 2))
 
 
 def test_a_new_label_changes_no_prediction_until_it_is_trained(trained_path, tmp_path):

@@ -46,8 +46,9 @@ def test_the_saved_model_is_the_one_that_was_scored(trained):
 
 
 def test_the_seed_decides_the_weights(sample_overrides):
+    overrides = sample_overrides | {"initialize.after_init.epochs": 1}
     first, again, other = (
-        run_training(sample_overrides | {"system.seed": seed}).get_pipe("crf_ner").model.to_bytes()
+        run_training(overrides | {"system.seed": seed}).get_pipe("crf_ner").model.to_bytes()
         for seed in (0, 0, 1)
     )
     assert first == again

@@ -22,7 +22,8 @@ def write_entities(doc: Doc, entities: list[Entity], *, overwrite: bool) -> None
         return
     if overwrite:
         # `set_ents` would leave the ids behind, for a new entity to inherit.
-        doc.from_array(_ENTITY_ATTRS, np.zeros((len(doc), len(_ENTITY_ATTRS)), dtype=np.uint64))
+        cleared = np.zeros((len(doc), len(_ENTITY_ATTRS)), dtype=np.uint64)
+        doc.from_array(_ENTITY_ATTRS, cleared)  # type: ignore[arg-type]
     iob = doc.to_array("ENT_IOB")
     if (iob > OUTSIDE).any():
         for preset in doc.ents:
@@ -30,7 +31,7 @@ def write_entities(doc: Doc, entities: list[Entity], *, overwrite: bool) -> None
             if get_confidence(preset) is None:
                 set_confidence(preset, 1.0)
         iob[iob == MISSING] = OUTSIDE
-        doc.from_array(["ENT_IOB"], iob)
+        doc.from_array(["ENT_IOB"], iob)  # type: ignore[arg-type]
         doc.set_ents(_spans(doc, entities), default="unmodified")
     else:
         doc.set_ents(_spans(doc, entities), default="outside")

@@ -4,10 +4,12 @@ spaCy stores a span's extension under its offsets alone. Candidates share offset
 label, so what is stored there is a table by label, which a getter reads.
 """
 
+from typing import Any
+
 from spacy.tokens import Doc, Span
 
 
-def _key(start_char: int, end_char: int) -> tuple[str, str, int, int]:
+def _key(start_char: int, end_char: int) -> Any:
     # The shape of spaCy's own keys, which `Span.as_doc` and `Doc.from_docs` know how to move.
     return "._.", "spacy_crf.confidence", start_char, end_char
 

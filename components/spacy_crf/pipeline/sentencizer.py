@@ -16,5 +16,5 @@ def split_sentences(doc: Doc) -> Doc:
         previous = layout.last_token[np.flatnonzero(layout.starts)[1:] - 1]
         marks[firsts[seen[firsts] == seen[previous]]] = 1
         marks[0] = 1
-        doc.from_array(["SENT_START"], marks.astype(np.uint64))
+        doc.from_array(["SENT_START"], marks.astype(np.uint64))  # type: ignore[arg-type]
     return doc
