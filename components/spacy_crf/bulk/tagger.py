@@ -1,7 +1,6 @@
 """The work of one worker: a chunk in, the bytes of a part out."""
 
 import hashlib
-import os
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout
@@ -23,9 +22,6 @@ _CHARS_AT_A_TIME = 200_000
 # spaCy keeps every word it has seen. Those of the first text are worth it, being the common ones.
 # The limit counts characters, because a word can be a megabyte of base64.
 _CHARS_KEPT = 2_000_000
-# oneDNN, and torch's wrapper of it, each keep a kernel for the last 1,024 shapes of matrix. Those
-# take hundreds of megabytes, over millions of words. Both read their limit at their first use.
-_KERNELS_KEPT = {"ONEDNN_PRIMITIVE_CACHE_CAPACITY": "32", "LRU_CACHE_CAPACITY": "32"}
 
 
 @dataclass(frozen=True)
@@ -68,8 +64,6 @@ def identify_model(model: str) -> tuple[str, str]:
 class Tagger:
     def __init__(self, job: Job):
         self._job = job
-        for name, limit in _KERNELS_KEPT.items():
-            os.environ.setdefault(name, limit)
         if identify_model(job.model)[1] != job.model_digest:
             raise InputError("a worker finds other files here than the run began with", job.model)
         try:

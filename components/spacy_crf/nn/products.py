@@ -1,14 +1,14 @@
 """Large matrix products through oneDNN.
 
 torch gives float32 products to MKL, which leaves AVX-512 unused on AMD processors and is then
-half as fast. oneDNN compiles a kernel for each shape, so it gets whole multiples of `_ROWS`.
+half as fast. oneDNN compiles and keeps a kernel for each shape, so it is shown only a few.
 """
 
 from typing import Any
 
 import torch
 
-_ROWS = 64
+_ROWS, _MOST_ROWS = 64, 768
 _WORTH_IT = 4_000_000  # multiplications
 _USE_ONEDNN = torch.backends.cpu.get_cpu_capability() == "AVX512" and hasattr(
     torch.ops.mkldnn, "_linear_pointwise"
@@ -47,9 +47,15 @@ def _onednn(inputs: torch.Tensor, weight: torch.Tensor) -> torch.Tensor:
 
 
 def _product(inputs: torch.Tensor, weight: torch.Tensor) -> torch.Tensor:
-    missing = -len(inputs) % _ROWS
-    padded = torch.nn.functional.pad(inputs, (0, 0, 0, missing)) if missing else inputs
-    return _onednn(padded, weight).resize_(len(inputs), len(weight))
+    result = inputs.new_empty(len(inputs), len(weight))
+    for part, target in zip(inputs.split(_MOST_ROWS), result.split(_MOST_ROWS), strict=True):
+        if len(part) < _ROWS:
+            torch.mm(part, weight.T, out=target)
+            continue
+        missing = -len(part) % _ROWS
+        padded = torch.nn.functional.pad(part, (0, 0, 0, missing)) if missing else part
+        target.copy_(_onednn(padded, weight)[: len(part)])
+    return result
 
 
 class _Linear(torch.autograd.Function):
