@@ -23,7 +23,8 @@ from spacy_crf.scaffold.base import fill_labels
 
 ROOT = Path(__file__).parents[2]
 GUIDE = (ROOT / "docs" / "own-data.md").read_text(encoding="utf-8")
-SHORT = ["--vars.epochs", "1", "--vars.min_steps", "30"]
+SHORT = ["--vars.epochs", "1", "--vars.min_steps", "120"]
+SMALL_BATCHES = ["--training.batcher.size", "200", "--training.batcher.run_length", "50"]
 
 
 def blocks(language):
@@ -38,6 +39,8 @@ def invoke(program, arguments):
 def run(words):
     """Our own commands run in this process, which saves an import of torch for each."""
     match words:
+        case [_, "-m", "spacy_crf", "train", *arguments]:
+            invoke(app, ["train", *arguments, *SMALL_BATCHES])
         case ["spacy-crf", *arguments] | [_, "-m", "spacy_crf", *arguments]:
             invoke(app, arguments)
         case ["python", "-m", "spacy", *arguments]:
@@ -60,15 +63,19 @@ def write_products(path):
                 print(json.dumps({"text": text, "label": spans}), file=file)
 
 
+def run_lines(lines, folder):
+    with chdir(folder), pytest.MonkeyPatch.context() as patch:
+        patch.setattr("weasel.cli.run.run_command", lambda words, capture: run(words))
+        for line in lines:
+            run(shlex.split(line))
+
+
 @pytest.fixture(scope="module")
 def work(tmp_path_factory):
     folder = tmp_path_factory.mktemp("guide") / "Anke's $HOME files"
     shutil.copytree(ROOT / "corpus" / "sample", folder)
     write_products(folder / "products.jsonl")
-    with chdir(folder), pytest.MonkeyPatch.context() as patch:
-        patch.setattr("weasel.cli.run.run_command", lambda words, capture: run(words))
-        for line in "".join(blocks("sh")).splitlines():
-            run(shlex.split(line))
+    run_lines("".join(blocks("sh")).splitlines(), folder)
     return folder
 
 
@@ -112,3 +119,27 @@ def test_filling_leaves_gold_entities_and_unknown_tokens_alone(work):
     assert fill_labels(base, [doc], {"PER", "LOC"}) == 1
     assert [(e.text, e.label_) for e in doc.ents] == [("Anke de Wit", "BUYER"), ("Leuven", "LOC")]
     assert doc[0].ent_iob == 0
+
+
+def test_both_lines_of_the_jsonl_example_say_the_same(tmp_path):
+    (tmp_path / "data.jsonl").write_text("".join(blocks("jsonl")))
+    docs = read_corpus(tmp_path / "data.jsonl", spacy.blank("nl"))
+    entities = [[(entity.text, entity.label_) for entity in doc.ents] for doc in docs]
+    assert entities == [[("Anke", "PER"), ("Gent", "LOC")]] * 2
+
+
+def test_a_language_with_its_own_tokenizer_and_no_spaces_reaches_a_wheel(tmp_path, monkeypatch):
+    with (tmp_path / "data.jsonl").open("w") as file:
+        for person in ("王芳", "李伟", "张敏", "刘洋"):
+            for city in ("北京", "上海", "南京"):
+                spans = [[0, 2, "人名"], [4, 6, "地名"]]
+                print(json.dumps({"text": f"{person}住在{city}。", "label": spans}), file=file)
+    run_lines(
+        ["spacy-crf init zh --lang zh --data data.jsonl", "python -m spacy project run all zh"],
+        tmp_path,
+    )
+    (wheel,) = tmp_path.glob("zh/packages/zh_ner-*.whl")
+    shutil.unpack_archive(wheel, tmp_path / "site", "zip")
+    monkeypatch.syspath_prepend(tmp_path / "site")
+    doc = spacy.load("zh_ner")("李伟住在上海。")
+    assert [(e.text, e.label_) for e in doc.ents] == [("李伟", "人名"), ("上海", "地名")]
