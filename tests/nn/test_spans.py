@@ -71,6 +71,14 @@ def test_confidence_of_the_best_path_under_constraints(name, lengths, seed, temp
     found = lattice.confidences(lattice.posterior(temperature))
     assert found.tolist() == pytest.approx([expected[span] for span in triples(lattice.best)])
 
+    tags = scheme.encode(lattice.best, sum(lengths))
+    for start, end, _ in triples(lattice.best):
+        for row in start, end - 1:
+            tempered.emissions[row, tags[row]] += 0.4
+    expected = Enumeration(tempered, lengths, name, 2, permitted=permitted).spans
+    found = lattice.confidences(lattice.posterior(temperature, bonus=0.8))
+    assert found.tolist() == pytest.approx([expected[span] for span in triples(lattice.best)])
+
 
 def test_confidence_counts_paths_when_all_scores_are_zero():
     scheme, starts = Scheme("BIO", 1), start_mask([2])

@@ -24,7 +24,7 @@ def from_bytes(nlp):
 def test_a_reloaded_pipeline_predicts_exactly_the_same(head, scheme, articles, tmp_path):
     nlp = blank_tagger(model=model_config(head), scheme=scheme)
     fit(nlp, examples_of(nlp), steps=15)
-    nlp.get_pipe("crf_ner").cfg["temperature"] = 1.5
+    nlp.get_pipe("crf_ner").cfg["calibration"] = {"temperature": 1.5, "bonus": 0.3}
     nlp.to_disk(tmp_path)
     expected = predictions(nlp, articles)
     assert any(found for found, _ in expected)

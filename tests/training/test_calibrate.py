@@ -4,6 +4,7 @@ import spacy
 
 from models import SAMPLE, offsets
 from spacy_crf.data.corpus import read_corpus, write_docbin
+from spacy_crf.pipeline.ner import UNCALIBRATED
 from spacy_crf.training.corpus import make_example
 
 
@@ -21,13 +22,13 @@ def calibrated(trained_path, docs, folder):
     write_docbin(docs, folder / "dev.spacy")
     nlp = spacy.load(trained_path, config={"paths.dev": str(folder / "dev.spacy")})
     spacy.registry.callbacks.get("spacy_crf.Calibrate.v1")()(nlp)
-    return nlp.get_pipe("crf_ner").cfg["temperature"]
+    return nlp.get_pipe("crf_ner").cfg["calibration"]
 
 
 def test_training_brings_confidence_to_precision_and_moves_no_entity(trained_path):
     nlp = spacy.load(trained_path)
     right, confidence = judged(nlp, SAMPLE / "dev.conll")
-    nlp.get_pipe("crf_ner").cfg["temperature"] = 1.0
+    nlp.get_pipe("crf_ner").cfg["calibration"] = UNCALIBRATED
     right_before, confidence_before = judged(nlp, SAMPLE / "dev.conll")
     assert right.tolist() == right_before.tolist()
     assert abs(confidence.mean() - right.mean()) < 0.03 < confidence_before.mean() - right.mean()
@@ -40,4 +41,4 @@ def test_an_entity_on_unknown_tags_is_not_counted_wrong(trained_path, tmp_path):
     unannotated = [make_example(doc).predicted for doc in read_corpus(SAMPLE / "test.conll", nlp)]
     expected = calibrated(trained_path, dev, tmp_path)
     assert calibrated(trained_path, dev + unannotated, tmp_path) == pytest.approx(expected)
-    assert calibrated(trained_path, unannotated, tmp_path) == 1
+    assert calibrated(trained_path, unannotated, tmp_path) == UNCALIBRATED

@@ -71,7 +71,6 @@ def test_a_new_label_changes_no_prediction_until_it_is_trained(trained_path, tmp
     assert_learnt(spacy.load(tmp_path), examples)
 
 
-@pytest.mark.xfail(strict=True, reason="the schedule's total_steps is saved as a variable")
 def test_a_loaded_pipeline_resumes_training_in_the_usual_way(trained_path):
     nlp = spacy.load(trained_path)
     optimizer = nlp.resume_training()

@@ -60,10 +60,12 @@ class Scheme:
 
     def decode(self, tags: np.ndarray, sentence_starts: np.ndarray) -> Spans:
         """The well-formed entities. Any other tag, such as a stray `I-`, counts as outside."""
+        if not tags.any():
+            return Spans(tags[:0], tags[:0], tags[:0])
         joined = np.zeros(len(tags), dtype=bool)
         joined[1:] = self.continues[tags[:-1], tags[1:]] & ~sentence_starts[1:]
-        starts = np.flatnonzero(~joined)
-        ends = starts + np.diff(starts, append=len(tags))
+        edges = np.concatenate([~joined, [True]]).nonzero()[0]
+        starts, ends = edges[:-1], edges[1:]
         first, last = tags[starts], tags[ends - 1]
         whole = (first != OUTSIDE) & self.may_start[first] & self.may_end[last]
         return Spans(starts, ends, self.label[first]).select(whole)

@@ -2,6 +2,11 @@ import numpy as np
 
 from .words import Kind
 
+# NumPy compares with a plain number several times as fast as with an enum.
+_STOP, _COMMA, _BRACKET, _QUOTE = map(
+    int, (Kind.STOP, Kind.COMMA, Kind.CLOSING_BRACKET, Kind.QUOTE)
+)
+
 
 def guess_starts(kinds: np.ndarray, attached: np.ndarray) -> np.ndarray:
     """Mark the words that follow a full stop and whatever closes with it.
@@ -9,11 +14,13 @@ def guess_starts(kinds: np.ndarray, attached: np.ndarray) -> np.ndarray:
     `attached` marks words with no space before them, which tells a closing quote from an
     opening one. Capitals play no part, so that lower-cased text splits the same way.
     """
-    stop = kinds == Kind.STOP
-    closing = stop | (kinds == Kind.CLOSING_BRACKET) | ((kinds == Kind.QUOTE) & attached)
+    stop = kinds == _STOP
+    if not stop[:-1].any():
+        return np.zeros(len(kinds), dtype=bool)
+    closing = stop | (kinds == _BRACKET) | ((kinds == _QUOTE) & attached)
     position = np.arange(len(kinds))
     last_stop = np.maximum.accumulate(np.where(stop, position, -1))
     last_word = np.maximum.accumulate(np.where(closing, -1, position))
     starts = np.zeros(len(kinds), dtype=bool)
     starts[1:] = (last_stop > last_word)[:-1]
-    return starts & ~closing & (kinds != Kind.COMMA)
+    return starts & ~closing & (kinds != _COMMA)

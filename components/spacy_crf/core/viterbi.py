@@ -16,6 +16,8 @@ class Scores(NamedTuple):
 
 def viterbi(scores: Scores, packing: Packing) -> np.ndarray:
     """The tag of each row on the best path through its sequence."""
+    if len(packing.lengths) == 1:
+        return _viterbi_of_one(scores)
     # (tags, rows), so that NumPy's inner loop runs over sequences and not over a few tags.
     best = np.array(scores.emissions[packing.forward].T, dtype=np.float64, order="C")
     transitions = scores.transitions.astype(np.float64)
@@ -41,3 +43,17 @@ def viterbi(scores: Scores, packing: Packing) -> np.ndarray:
     tags = np.empty_like(packed)
     tags[packing.forward] = packed
     return tags
+
+
+def _viterbi_of_one(scores: Scores) -> np.ndarray:
+    """The same sums with fewer calls, which are all that one sentence costs."""
+    best = scores.emissions.astype(np.float64)
+    transitions = scores.transitions.astype(np.float64)
+    best[0] += scores.start
+    for previous, current in zip(best[:-1, :, None], best[1:], strict=True):
+        current += np.maximum.reduce(previous + transitions)
+    tags, onward = [], scores.end
+    for row in best[::-1]:
+        tags.append((row + onward).argmax())
+        onward = transitions[:, tags[-1]]
+    return np.array(tags[::-1])

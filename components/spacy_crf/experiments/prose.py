@@ -12,7 +12,7 @@ def as_prose(doc: Doc) -> Doc:
     words: list[str] = []
     spaces: list[bool] = []
     starts: list[bool] = []
-    moved = []
+    moved: list[int] = []
     for sentence in doc.sents:
         texts = [token.text for token in sentence]
         moved += range(len(words), len(words) + len(texts))

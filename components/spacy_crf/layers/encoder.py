@@ -159,7 +159,8 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats
     )
     (states,), backprop_states = bridge((text, model.attrs["dropout_rate"]), is_train)
 
-    rows, offsets = torch2xp(states, ops=model.ops), layout.offsets.tolist()
+    rows: Any = torch2xp(states, ops=model.ops)
+    offsets = layout.offsets.tolist()
     tokens = model.ops.xp.asarray(layout.first_token)
     if len(tokens) < offsets[-1]:
         rows, of_words = model.ops.alloc2f(offsets[-1], width), rows

@@ -103,7 +103,7 @@ def _since(marked: np.ndarray, tokens: np.ndarray) -> Any:
 def _describe_all(orths: list[int], docs: Sequence[Doc]) -> list[Word]:
     if len(_described) > _CACHE_SIZE:
         _described.clear()
-    stores = list({id(doc.vocab): doc.vocab.strings for doc in docs}.values())
+    stores: list[Any] = list({id(doc.vocab): doc.vocab.strings for doc in docs}.values())
     words = []
     for orth in orths:
         word = _described.get(orth)

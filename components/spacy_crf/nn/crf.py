@@ -5,7 +5,6 @@ of the log-partition is the marginals, so no autograd graph grows with the seque
 """
 
 import numpy as np
-import torch
 
 from ..core.packing import Packing
 from ..core.viterbi import Scores
@@ -18,66 +17,70 @@ class Posterior:
     """The distribution over the tag paths of consecutive sequences."""
 
     def __init__(self, scores: Scores, packing: Packing):
-        emissions, transitions, start, end = (torch.from_numpy(part).double() for part in scores)
+        emissions, transitions, start, end = (part.astype(np.float64) for part in scores)
         self._packing = packing
-        peak = emissions.amax(dim=1, keepdim=True)
-        weights = emissions - peak
-        weights = weights.clamp_(min=_LOWEST_SCORE).exp_().masked_fill_(emissions.isinf(), 0)
-        self._moves = transitions.exp()
+        peak = emissions.max(axis=1, keepdims=True)
+        weights = np.exp(np.maximum(emissions - peak, _LOWEST_SCORE)) * (emissions > -np.inf)
+        self._moves = np.exp(transitions)
 
         # Each is (rows, tags) and known up to a factor for each row: the weight of all paths
         # that lead to this tag, and of all that go on from it.
-        before = self._sweep(weights, start.exp(), self._moves, packing.forward)
-        self._after = self._sweep(weights, end.exp(), self._moves.T, packing.backward)
-        self._up_to = before.mul_(weights)
-        self._from = weights.mul_(self._after)
-        scales = self._up_to.sum(dim=1, keepdim=True)
-        self._up_to /= scales
-        self._from /= self._from.sum(dim=1, keepdim=True)
+        before, self._after = self._sweep(weights, np.exp([start, end]))
+        self._up_to, self._from = before * weights, weights * self._after
+        self._scales = _normalize(self._up_to)
+        _normalize(self._from)
+        self.marginals: np.ndarray = self._up_to * self._after
+        self._totals, self._peak = _normalize(self.marginals), peak
 
-        marginals = self._up_to * self._after
-        totals = marginals.sum(dim=1, keepdim=True)
-        self.marginals: np.ndarray = marginals.div_(totals).numpy()
-        # Summed over the sequences.
-        self.log_partition = float(
-            scales.log().sum() + peak.sum() + totals[packing.lasts].log().sum()
-        )
+    @property
+    def log_partition(self) -> float:
+        """Summed over the sequences."""
+        ends = self._totals[self._packing.lasts]
+        return float(np.log(self._scales).sum() + self._peak.sum() + np.log(ends).sum())
 
-    def _sweep(
-        self, weights: torch.Tensor, edge: torch.Tensor, moves: torch.Tensor, order: np.ndarray
-    ) -> torch.Tensor:
-        rows = torch.from_numpy(order)
-        packed = weights.index_select(0, rows)
-        arriving = edge.expand(len(self._packing.lengths), -1)
+    def _sweep(self, weights: np.ndarray, edges: np.ndarray) -> np.ndarray:
+        """Both directions at once, as (2, rows, tags)."""
+        order = np.array([self._packing.forward, self._packing.backward])
+        moves, packed = np.array([self._moves, self._moves.T]), weights[order]
+        ones = np.ones((weights.shape[1], 1))
+        arriving = edges[:, None]
         for step in self._packing.steps():
-            here = packed[step]
-            arriving = arriving[: len(here)]
+            here = packed[:, step]
+            arriving = arriving[:, : here.shape[1]]
             leaving = here * arriving
-            here.copy_(arriving)
-            arriving = leaving.div_(leaving.sum(dim=1, keepdim=True)) @ moves
-        return torch.empty_like(packed).index_copy_(0, rows, packed)
+            here[...] = arriving
+            leaving /= leaving @ ones
+            arriving = leaving @ moves
+        swept = np.empty_like(packed)
+        swept[[[0], [1]], order] = packed
+        return swept
 
     def step_probability(
         self, rows: np.ndarray, previous: np.ndarray, tags: np.ndarray
     ) -> np.ndarray:
         """P(tag at row | previous tag at the row before), for rows that start no sequence."""
-        weight = self._moves.numpy()[previous, tags] * self._from.numpy()[rows, tags]
-        total = self._after.numpy()[rows - 1, previous]
-        return np.divide(weight, total, out=np.zeros_like(weight), where=total > 0)
+        weight = self._moves[previous, tags] * self._from[rows, tags]
+        total = self._after[rows - 1, previous]
+        return np.divide(weight, total, out=np.zeros(len(weight)), where=total > 0)
 
     def gradient(self) -> Scores:
         """The gradient of `log_partition`: how often each score is expected to be used."""
         firsts, lasts = self._packing.firsts, self._packing.lasts
-        up_to, onward = self._up_to[:-1], self._from[1:]
-        shares = (up_to * self._after[:-1]).sum(dim=1, keepdim=True).reciprocal()
+        shares = 1 / self._totals[:-1]
         shares[lasts[:-1]] = 0
-        pairs = ((up_to * shares).T @ onward) * self._moves
         return Scores(
             self.marginals,
-            pairs.numpy(),
+            ((self._up_to[:-1] * shares).T @ self._from[1:]) * self._moves,
             self.marginals[firsts].sum(axis=0),
             self.marginals[lasts].sum(axis=0),
         )
+
+
+def _normalize(rows: np.ndarray) -> np.ndarray:
+    """Make each row sum to 1, and give its sum before."""
+    sums = np.einsum("ij->i", rows)[:, None]
+    rows /= sums
+    return sums
 
 
 def restrict(scores: Scores, permitted: np.ndarray) -> Scores:

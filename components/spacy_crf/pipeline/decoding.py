@@ -38,10 +38,19 @@ class Lattice:
     def __init__(self, scores: Scores, scheme: Scheme, sentence_starts: np.ndarray):
         self._scores, self._scheme, self._starts = scores, scheme, sentence_starts
         self._packing = Packing(lengths_of(sentence_starts))
-        self.best = scheme.decode(viterbi(scores, self._packing), sentence_starts)
+        self._tags = viterbi(scores, self._packing)
+        self.best = scheme.decode(self._tags, sentence_starts)
 
-    def posterior(self, temperature: float) -> Posterior:
-        return Posterior(Scores(*(part / temperature for part in self._scores)), self._packing)
+    def posterior(self, temperature: float, bonus: float = 0.0) -> Posterior:
+        """Calibrated, and still one distribution over paths, so rival spans add up to 1 at most.
+
+        `bonus` is shared by each decoded entity's first and last tag. Without it, a temperature
+        that cures the overconfidence of clear cases is too high for the doubtful ones.
+        """
+        scores = Scores(*(part.astype(np.float64) / temperature for part in self._scores))
+        for rows in self.best.starts, self.best.ends - 1:
+            scores.emissions[rows, self._tags[rows]] += bonus / 2
+        return Posterior(scores, self._packing)
 
     def confidences(self, posterior: Posterior) -> np.ndarray:
         return span_probabilities(posterior, self._scheme, self.best, self._starts)

@@ -1,3 +1,4 @@
+import functools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from ..core.packing import Packing, lengths_of
 from ..core.schemes import Scheme
 from ..core.viterbi import Scores
 from ..layers.bridge import FORMAT_VERSION, check_format
+from ..layers.encoder import prepare_encoders
 from ..layers.layout import Layout, check_ignore
 from ..nn.crf import crf_loss, restrict
 from .annotation import Prediction, write_candidates, write_entities
@@ -23,6 +25,8 @@ from .initialization import initialize_model, warn_of_ignored_entities
 
 # Docs are tagged about this many tokens at a time, so `batch_size` does not set the memory.
 _TOKENS_AT_A_TIME = 30_000
+UNCALIBRATED = {"temperature": 1.0, "bonus": 0.0}
+_scheme_of = functools.cache(Scheme)
 
 
 class CRFEntityRecognizer(TrainablePipe):
@@ -52,7 +56,7 @@ class CRFEntityRecognizer(TrainablePipe):
             "format": FORMAT_VERSION,
             "scheme": scheme,
             "labels": [],
-            "temperature": 1.0,
+            "calibration": UNCALIBRATED.copy(),
         }
         self.overwrite = overwrite
         self.spans_key = spans_key
@@ -70,7 +74,7 @@ class CRFEntityRecognizer(TrainablePipe):
 
     @property
     def _scheme(self) -> Scheme:
-        return Scheme(self.cfg["scheme"], len(self.labels))
+        return _scheme_of(self.cfg["scheme"], len(self.cfg["labels"]))
 
     def add_label(self, label: str) -> int:
         """Add a label, also to a trained model, which keeps what it has learnt."""
@@ -100,7 +104,7 @@ class CRFEntityRecognizer(TrainablePipe):
                 f"'{self.name}' has no labels: its training data holds no entities. Give "
                 "nlp.initialize examples with entities, or call add_label first."
             )
-        self.cfg["temperature"] = 1.0
+        self.cfg["calibration"] = UNCALIBRATED.copy()
         warn_of_ignored_entities(examples, self.name, self.ignore)
         initialize_model(self.model, examples, nlp, self.name, self.ignore)
 
@@ -133,12 +137,14 @@ class CRFEntityRecognizer(TrainablePipe):
 
     def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
         predictions = []
+        # spaCy's JSON reader can change a float's last digit.
+        calibration = {key: round(value, 9) for key, value in self.cfg["calibration"].items()}
         for batch in _by_tokens(docs):
             layout, lattice, preset = self._decode(batch)
-            if lattice is None:
+            if lattice is None or not (len(lattice.best.starts) or self.spans_key is not None):
                 predictions += [Prediction([], []) for _ in batch]
                 continue
-            posterior = lattice.posterior(self.cfg["temperature"])
+            posterior = lattice.posterior(**calibration)
             new = ~preset[lattice.best.starts]
             confidences = lattice.confidences(posterior)[new]
             entities = entities_by_doc(lattice.best.select(new), confidences, layout, self.labels)
@@ -172,12 +178,16 @@ class CRFEntityRecognizer(TrainablePipe):
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "CRFEntityRecognizer":
         super().from_bytes(data, exclude=[*exclude, "model", "vocab"])
         check_format(self.cfg["format"])
-        return super().from_bytes(data, exclude=exclude)
+        super().from_bytes(data, exclude=exclude)
+        prepare_encoders(self.model, self.vocab.vectors)
+        return self
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "CRFEntityRecognizer":
         super().from_disk(path, exclude=[*exclude, "model", "vocab"])
         check_format(self.cfg["format"])
-        return super().from_disk(path, exclude=exclude)
+        super().from_disk(path, exclude=exclude)
+        prepare_encoders(self.model, self.vocab.vectors)
+        return self
 
 
 def _by_tokens(docs: Iterable[Doc]) -> Iterator[list[Doc]]:

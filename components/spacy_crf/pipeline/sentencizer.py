@@ -10,11 +10,11 @@ def split_sentences(doc: Doc) -> Doc:
         layout = Layout([doc], IGNORABLE)
         marks = doc.to_array("SENT_START").astype(np.int64)
         marks[marks == 0] = -1
-        # Whatever is left out before the first word belongs to the first sentence.
-        firsts = layout.first_token[layout.starts][1:]
-        seen = np.cumsum(marks == 1)
-        previous = layout.last_token[np.flatnonzero(layout.starts)[1:] - 1]
-        marks[firsts[seen[firsts] == seen[previous]]] = 1
+        starts = layout.starts.nonzero()[0][1:]  # the first sentence starts at the first token
+        if len(starts):
+            firsts, previous = layout.first_token[starts], layout.last_token[starts - 1]
+            seen = (marks == 1).cumsum()
+            marks[firsts[seen[firsts] == seen[previous]]] = 1
         marks[0] = 1
         doc.from_array(["SENT_START"], marks.astype(np.uint64))  # type: ignore[arg-type]
     return doc

@@ -1,5 +1,6 @@
-"""Fits the temperature that makes confidence match accuracy on the dev corpus."""
+"""Fits the two numbers that make confidence match accuracy on the dev corpus."""
 
+import functools
 from collections.abc import Callable
 
 import numpy as np
@@ -9,11 +10,12 @@ from spacy.util import resolve_dot_names
 
 from ..pipeline.constraints import constrain, gold_marks
 from ..pipeline.decoding import Lattice
-from ..pipeline.ner import CRFEntityRecognizer
+from ..pipeline.ner import UNCALIBRATED, CRFEntityRecognizer
 
-# Enough for one number, and it bounds what every checkpoint costs.
+# Enough for two numbers, and it bounds what every checkpoint costs.
 _MAX_TOKENS = 100_000
-_LOWEST, _HIGHEST = 0.5, 4.0
+_TEMPERATURES = 0.7, 0.85, 1.0, 1.2, 1.45, 1.75, 2.1, 2.5, 3.0, 4.0
+_BONUSES = np.linspace(0, 1.5, 31)
 
 
 def create_calibrate_callback() -> Callable[[Language], Language]:
@@ -35,7 +37,7 @@ def create_calibrate_callback() -> Callable[[Language], Language]:
         for name, pipe in nlp.pipeline:
             if isinstance(pipe, CRFEntityRecognizer) and name not in frozen:
                 pairs = zip(docs, examples, strict=True)
-                pipe.cfg["temperature"] = _fit(pipe, [Example(d, e.reference) for d, e in pairs])
+                pipe.cfg["calibration"] = _fit(pipe, [Example(d, e.reference) for d, e in pairs])
             if name != nlp.pipe_names[-1]:
                 docs = [pipe(doc) for doc in docs]
         return nlp
@@ -43,10 +45,10 @@ def create_calibrate_callback() -> Callable[[Language], Language]:
     return calibrate
 
 
-def _fit(pipe: CRFEntityRecognizer, examples: list[Example]) -> float:
+def _fit(pipe: CRFEntityRecognizer, examples: list[Example]) -> dict[str, float]:
     layout, lattice, preset = pipe._decode([example.predicted for example in examples])
     if lattice is None:
-        return 1.0
+        return UNCALIBRATED.copy()
     scheme, found = pipe._scheme, lattice.best
     gold = constrain(np.concatenate(list(map(gold_marks, examples))), layout, scheme, pipe.labels)
     gold_spans = scheme.decode(gold.permitted.argmax(axis=1), gold.starts)
@@ -54,20 +56,26 @@ def _fit(pipe: CRFEntityRecognizer, examples: list[Example]) -> float:
     right = np.array([span in answers for span in zip(*found, strict=True)], dtype=bool)
     annotated = np.append(0, np.cumsum(gold.known & ~preset))
     judged = annotated[found.ends] > annotated[found.starts]
-    return _temperature(lattice, right, judged) if judged.any() else 1.0
+    return _search(lattice, right, judged) if judged.any() else UNCALIBRATED.copy()
 
 
-def _temperature(lattice: Lattice, right: np.ndarray, judged: np.ndarray) -> float:
-    """Bisect for the temperature at which mean confidence equals precision.
+def _search(lattice: Lattice, right: np.ndarray, judged: np.ndarray) -> dict[str, float]:
+    """Minimise the log loss, with Platt's softened targets: a tiny dev set proves no certainty."""
+    right = right[judged]
+    targets = np.where(right, 1 - 1 / (right.sum() + 2), 1 / ((~right).sum() + 2))
 
-    One more right and one more wrong answer are counted in, so a tiny dev set proves no certainty.
-    """
-    precision = (right[judged].sum() + 1) / (judged.sum() + 2)
-    low, high = _LOWEST, _HIGHEST
-    for _ in range(7):
-        middle = (low * high) ** 0.5
-        if lattice.confidences(lattice.posterior(middle))[judged].mean() > precision:
-            low = middle
-        else:
-            high = middle
-    return round((low * high) ** 0.5, 3)
+    @functools.cache
+    def fit(place: int) -> tuple[float, float]:
+        """The lowest loss at this temperature, and the bonus that gives it."""
+        found = lattice.confidences(lattice.posterior(_TEMPERATURES[place]))[judged]
+        found = found.clip(1e-9, 1 - 1e-9)
+        # Near enough, a bonus adds itself to an entity's log-odds.
+        odds = np.log(found / (1 - found)) + _BONUSES[:, None]
+        losses = (np.logaddexp(0, odds) - targets * odds).mean(axis=1)
+        return losses.min(), _BONUSES[losses.argmin()]
+
+    best = _TEMPERATURES.index(1.45)
+    for step in 1, -1:
+        while 0 <= best + step < len(_TEMPERATURES) and fit(best + step) < fit(best):
+            best += step
+    return {"temperature": _TEMPERATURES[best], "bonus": round(float(fit(best)[1]), 2)}

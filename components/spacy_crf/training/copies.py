@@ -7,7 +7,16 @@ from typing import Any
 import numpy as np
 from spacy.tokens import Doc, Span
 
-_ANNOTATIONS = ["SENT_START", "ENT_IOB", "ENT_TYPE", "ENT_KB_ID", "TAG", "POS", "MORPH", "LEMMA"]
+_ANNOTATIONS: list[Any] = [
+    "SENT_START",
+    "ENT_IOB",
+    "ENT_TYPE",
+    "ENT_KB_ID",
+    "TAG",
+    "POS",
+    "MORPH",
+    "LEMMA",
+]
 
 
 def bare(doc: Doc) -> Doc:
@@ -46,7 +55,7 @@ def pieces(doc: Doc, edges: np.ndarray) -> Iterator[Doc]:
 
 
 def _annotations(doc: Doc) -> list[str]:
-    used = doc.to_array(_ANNOTATIONS).any(axis=0)
+    used: Any = doc.to_array(_ANNOTATIONS).any(axis=0)
     names = [name for name, is_used in zip(_ANNOTATIONS, used, strict=True) if is_used]
     if len(doc) and doc.has_annotation("DEP"):  # a parse implies the sentences
         return [name for name in names if name != "SENT_START"] + ["HEAD", "DEP"]
@@ -56,5 +65,5 @@ def _annotations(doc: Doc) -> list[str]:
 def _build(source: Doc, table: np.ndarray, names: list[Any]) -> Doc:
     doc = Doc(source.vocab, table[:, 0].tolist(), table[:, 1].astype(bool).tolist())
     if len(doc) and names:
-        doc.from_array(names, np.ascontiguousarray(table[:, 2:]))
+        doc.from_array(names, np.ascontiguousarray(table[:, 2:]))  # type: ignore[arg-type]
     return doc

@@ -1,6 +1,6 @@
 import sys
 from pathlib import Path
-from typing import Any
+from typing import IO, Any, cast
 
 from spacy.cli._util import setup_gpu, show_validation_error
 from spacy.training.initialize import init_nlp
@@ -23,4 +23,19 @@ def train(config_path: Path, output: Path, overrides: dict[str, Any], gpu_id: in
         nlp = init_nlp(load_config(config_path, overrides=overrides), use_gpu=gpu_id)
     with atomic_output(output) as draft:
         draft.mkdir()
-        train_loop(nlp, draft, use_gpu=gpu_id, stdout=sys.stdout, stderr=sys.stderr)
+        train_loop(
+            nlp, draft, use_gpu=gpu_id, stdout=cast(IO, _Progress(draft, output)), stderr=sys.stderr
+        )
+
+
+class _Progress:
+    """Standard output, on which spaCy names the output and not its draft."""
+
+    def __init__(self, draft: Path, output: Path):
+        self._paths = str(draft), str(output)
+
+    def write(self, text: str) -> None:
+        print(text.replace(*self._paths), end="", flush=True)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(sys.stdout, name)

@@ -30,9 +30,16 @@ def create_epochs_callback(
     return set_steps
 
 
-def warmup_linear(peak: float, total_steps: int, warmup: float = 0.1) -> Iterable[float]:
-    """Rise to `peak` over a share of the steps, then fall to zero. With no total, stay at it."""
+def warmup_linear(peak: float, total_steps: int | str, warmup: float = 0.1) -> Iterable[float]:
+    """Rise to `peak` over a share of the steps, then fall to zero.
+
+    With no total there is no decay to rely on, so the rate stays at a tenth of `peak`. That is
+    also the case in `nlp.resume_training()`, which passes on the config's variable unresolved.
+    """
+    if isinstance(total_steps, str) or not total_steps:
+        yield from itertools.repeat(peak / 10)
+        return
     rising = max(round(total_steps * warmup), 1)
     for step in itertools.count(1):
-        falling = max(total_steps - step, 0) / max(total_steps - rising, 1) if total_steps else 1
+        falling = max(total_steps - step, 0) / max(total_steps - rising, 1)
         yield peak * min(step / rising, falling)
