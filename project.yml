@@ -6,10 +6,18 @@ vars:
   # A path or URL of a fastText .vec or .vec.gz file, and the rows to read of it.
   vectors: "default"
   max_rows: 200000
+  # For `robustness`: a corpus from another domain, in columns.
+  other_corpus: ""
 
 workflows:
   all: [fetch, convert, vectors, train, evaluate, package]
   sample: [sample-convert, sample-train, sample-evaluate, sample-package]
+  seeds: [fetch, convert, vectors, seeds-run]
+  robustness: [fetch, convert, vectors, train, robustness-run]
+  small: [fetch, convert, vectors, small-run, new-label-run]
+  ladder: [fetch, convert, vectors, ladder-run]
+  benchmark: [fetch, convert, vectors, train, fetch-peer, benchmark-run]
+  benchmark-tag: [fetch, convert, vectors, train, benchmark-tag-run]
 
 commands:
   # No outputs are declared, so the checksums are checked on every run.
@@ -60,6 +68,47 @@ commands:
         --metrics metrics/nl_ner.json --meta configs/cards/nl_ner.json --meta assets/nl_vectors.json
     deps: [training/nl_ner/model-best, metrics/nl_ner.json, configs/cards/nl_ner.json, assets/nl_vectors.json]
     outputs: [packages/nl_ner]
+
+  # The experiments keep track of their own runs, and timings are always taken anew.
+  - name: seeds-run
+    help: "Train and score the default model with three seeds"
+    script: ["python scripts/experiment.py configs/experiments/seeds.yml"]
+
+  - name: ladder-run
+    help: "Measure what each part of the model buys"
+    script: ["python scripts/experiment.py configs/experiments/ladder.yml"]
+
+  - name: small-run
+    help: "Train on 200 and 2,000 sentences, beside spaCy's ner"
+    script: ["python scripts/experiment.py configs/experiments/small.yml"]
+
+  - name: new-label-run
+    help: "Add MISC to a model that was trained without it"
+    script:
+      - "python scripts/new_label.py configs/nl_ner.cfg corpus/nl corpus/nl_vectors metrics/new_label.json"
+
+  - name: robustness-run
+    help: "Score raw, recased and very long text"
+    script:
+      - >-
+        python scripts/robustness.py training/nl_ner/model-best corpus/nl/test.spacy
+        metrics/robustness.json --other '${vars.other_corpus}'
+
+  - name: fetch-peer
+    help: "Fetch and check the entity recognizer of nl_core_news_md"
+    script: ["python scripts/fetch_peer.py"]
+
+  - name: benchmark-run
+    help: "Time the pipeline beside nl_core_news_md"
+    script:
+      - >-
+        python scripts/benchmark.py training/nl_ner/model-best assets/nl_core_news_md
+        corpus/nl/test.spacy metrics/benchmark.json
+
+  - name: benchmark-tag-run
+    help: "Time `spacy-crf tag` with more workers and more input"
+    script:
+      - "python scripts/benchmark_tag.py training/nl_ner/model-best corpus/nl/train.spacy metrics/benchmark_tag.json"
 
   - name: sample-convert
     help: "Convert the sample corpus and its vectors"
