@@ -102,7 +102,7 @@ commands:
     help: "Time the pipeline beside nl_core_news_md"
     script:
       - >-
-        python scripts/benchmark.py training/nl_ner/model-best assets/nl_core_news_md
+        python scripts/benchmark.py training/nl_ner/model-best assets/peer
         corpus/nl/test.spacy metrics/benchmark.json
 
   - name: benchmark-tag-run

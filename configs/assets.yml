@@ -52,3 +52,20 @@ assets:
       author: Explosion
       url: https://spacy.io/models/es
       license: CC0
+
+  # The benchmark's peer: the parts of nl_core_news_md that its `ner` needs. CC BY-SA 4.0.
+  peer:
+    url: https://github.com/explosion/spacy-models/releases/download/nl_core_news_md-3.8.0/nl_core_news_md-3.8.0-py3-none-any.whl
+    conda: spacy-model-nl_core_news_md=3.8.0
+    files:
+      config.cfg: 6a92a833f03f5d727733163a8ba0db606b8fbafaba49d2b98e4f65a2749442ea
+      meta.json: bdd5175cd56c566f7629c510e45c7d740d57ece9b3269dd134e8909819bf5395
+      tokenizer: 2f1b2ad7508208a8034bb47b42be70b289cbb26dd1c8c98456a5f7e71b93b1f0
+      ner/cfg: a7172edadafba9f472e9ac0f2660eec04b6405e471be9e20267b79c67288d22d
+      ner/model: 3b9d870d8020c63d50d91f3522a92b70ceb2498163e50de014d3cd858e6e8d66
+      ner/moves: 202fa66689cd8564ac030181b50ce9c6306e85b38842c12847b6fc80b5bbda0c
+      vocab/key2row: ddda0a930dffdd98fddc95a4b6cd01641cca5f1715541eb68459c7a7e911fa34
+      vocab/lookups.bin: 76be8b528d0075f7aae98d6fa57a6d3c83ae480a8469e668d7b0af968995ac71
+      vocab/strings.json: 802cefdd2c25b04a2ec17e38089e4e4edf359d2d6e70f9cfcbdc371a19d92d9c
+      vocab/vectors: 47fe6bf8c9534e1374c526fc782cbcf9bab4f6b51f9f17e7bbe92618fb834fcc
+      vocab/vectors.cfg: ff4359091952c8cd16f1f0482f5770fb82d1707368d5cca3c46aa501f552e3c5

@@ -12,9 +12,9 @@ from typing import Any
 import spacy
 import typer
 from spacy.language import Language
-from spacy.tokens import DocBin
+from spacy.tokens import Doc, DocBin, Span
 
-from spacy_crf.api import evaluate
+from spacy_crf.api import score
 from spacy_crf.cli import run
 from spacy_crf.experiments.isolation import in_new_processes, peak_megabytes
 from spacy_crf.experiments.prose import as_prose
@@ -30,6 +30,12 @@ COLUMNS = {
     "peak_mb": ("Peak MB", ",.0f"),
     "f1": ("F1", ".1%"),
 }
+# The peer learnt other labels, on another corpus. Its dates and numbers are left out.
+CONLL_LABELS = {"PER": "PER", "PERSON": "PER", "ORG": "ORG"}
+CONLL_LABELS |= dict.fromkeys(["LOC", "GPE", "FAC"], "LOC")
+CONLL_LABELS |= dict.fromkeys(
+    ["MISC", "NORP", "EVENT", "LANGUAGE", "LAW", "PRODUCT", "WORK_OF_ART"], "MISC"
+)
 N_SENTENCES = 1000
 app = typer.Typer(add_completion=False)
 
@@ -38,6 +44,12 @@ def load(system: str, path: Path) -> Language:
     components = spacy.util.load_meta(path / "meta.json")["components"]
     kept = {OURS: components, PEER: ["ner"], TOKENIZER: []}[system]
     return spacy.load(path, exclude=[name for name in components if name not in kept])
+
+
+def with_conll_labels(doc: Doc) -> Doc:
+    kept = [ent for ent in doc.ents if ent.label_ in CONLL_LABELS]
+    doc.set_ents([Span(doc, ent.start, ent.end, CONLL_LABELS[ent.label_]) for ent in kept])
+    return doc
 
 
 def tag_articles(system: str, path: Path, texts: list[str], gate: Any = None) -> dict[str, float]:
@@ -103,8 +115,8 @@ def main(model: Path, peer: Path, corpus: Path, output: Path, passes: int = 3) -
         for system, rows in measured.items()
     }
     for system in OURS, PEER:
-        nlp = load(system, paths[system])
-        medians[system]["f1"] = evaluate(nlp, prose, raw_text=True)["f1"]
+        tagged = load(system, paths[system]).pipe(articles)
+        medians[system]["f1"] = score(prose, list(map(with_conll_labels, tagged)))["f1"]
 
     ratio = medians[OURS]["one_core"] / medians[PEER]["one_core"]
     facts = {"machine": machine(), "words": words, "ratio": ratio}
