@@ -77,7 +77,7 @@ def main(
     same = sum(entities(clean) == entities(messy) for clean, messy in pairs)
     print(f"\n{same} of {len(texts)} articles keep every entity when pasted from elsewhere.\n")
 
-    words = " ".join(token.text for doc in gold for token in doc if token.is_alpha) + " "
+    words = " ".join(token.text for doc in gold for token in doc if token.text.isalpha()) + " "
     text = (words * (LONG // len(words) + 1))[:LONG]
     long: dict[str, Any] = {}
     for size in LONG // 10, LONG:
