@@ -21,6 +21,7 @@ from spacy_crf.experiments.prose import as_prose
 from spacy_crf.experiments.results import machine, markdown, save
 
 OURS, PEER, TOKENIZER = "spacy-crf", "nl_core_news_md", "Our tokenizer alone"
+PEER_BATCH_SIZE = 4  # articles: faster than its own default of 256
 COLUMNS = {
     "one_core": ("Words/s, one core", ",.0f"),
     "two_threads": ("Two threads", ",.0f"),
@@ -43,7 +44,10 @@ app = typer.Typer(add_completion=False)
 def load(system: str, path: Path) -> Language:
     components = spacy.util.load_meta(path / "meta.json")["components"]
     kept = {OURS: components, PEER: ["ner"], TOKENIZER: []}[system]
-    return spacy.load(path, exclude=[name for name in components if name not in kept])
+    nlp = spacy.load(path, exclude=[name for name in components if name not in kept])
+    if system == PEER:
+        nlp.batch_size = PEER_BATCH_SIZE
+    return nlp
 
 
 def with_conll_labels(doc: Doc) -> Doc:

@@ -221,3 +221,10 @@ def test_use_before_training_says_what_is_missing():
         nlp("Gent")
     with pytest.raises(ValueError, match="holds no entities"):
         nlp.initialize(lambda: examples_of(nlp, ["Het regent ."]))
+
+
+def test_a_row_that_training_never_reaches_says_nothing():
+    nlp = blank_tagger(model=model_config(word_dropout=0.0, max_words=0))
+    fit(nlp, examples_of(nlp), steps=3)
+    rows = nlp.get_pipe("crf_ner").model.get_ref("tok2vec").shims[0].module.words.embedding.weight
+    assert rows.any(dim=1).tolist() == [False] + [True] * (len(rows) - 1)

@@ -1,4 +1,7 @@
-"""Trains a config and scores it, unless that very run has finished before."""
+"""Trains a config and scores it, unless that very run has finished before.
+
+A run is known by its config and data. After a change to the code, delete its folder.
+"""
 
 import hashlib
 import os

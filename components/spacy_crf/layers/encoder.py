@@ -16,6 +16,7 @@ from thinc.types import Floats2d
 from ..core.packing import distinct, lengths_of
 from ..nn.cache import WordCache
 from ..nn.encoder import Encoder, Text
+from ..nn.words import UNKNOWN_WORD
 from . import vectors as vector_table
 from .bridge import TorchBridge
 from .features import N_SHAPE_FLAGS, N_SPECIAL_CHARS, Featurizer, learn_lexicon
@@ -137,6 +138,9 @@ def _initialize(model: Model, X: list[Doc] | None = None, Y: Any = None) -> None
         # Rare words are hidden most, so that the model learns to do without them.
         rates = [max(1 / (1 + count), settings["word_dropout"]) for count in words.values()]
         bridge.module.words.drop_rates[1:] = torch.tensor(rates)
+    elif settings["word_width"]:
+        # Nothing may ever train this row, and at random it would stand for some kind of word.
+        bridge.module.words.embedding.weight.data[UNKNOWN_WORD] = 0
     model.set_dim("nO", bridge.module.width, force=True)
 
 
