@@ -70,11 +70,38 @@ def test_columns_can_be_named():
     [
         "word predicted gold\nJan O B-PER\nGent B-LOC B-LOC\n",
         "label,token,pred,note\nB-PER,Jan,O,x\nB-LOC,Gent,B-LOC,x\n",
+        "token,model,gold\nJan,O,B-PER\nGent,B-LOC,B-LOC\n",
+        "word,label,true_label\nJan,O,B-PER\nGent,B-LOC,B-LOC\n",
+        "word,true_label,label\nJan,B-PER,O\nGent,B-LOC,B-LOC\n",
+        "word,y_true,y_pred\nJan,B-PER,O\nGent,B-LOC,B-LOC\n",
+        "y_pred,y_true,word\nO,B-PER,Jan\nB-LOC,B-LOC,Gent\n",
     ],
 )
 def test_a_heading_says_which_column_is_the_gold(command, text):
     Path("c.txt").write_text(text)
     assert "micro 100.00 50.00" in run(command)
+
+
+@pytest.mark.parametrize("text", ["word model label\nJan O B-PER", "word tag label\nJan B-PER O"])
+def test_a_plain_heading_of_tags_marks_the_gold(text):
+    Path("c.txt").write_text(f"{text}\nGent B-LOC B-LOC\n")
+    assert "micro 100.00 50.00" in run("score c.txt")
+
+
+@pytest.mark.parametrize(
+    ("command", "warns"),
+    [
+        ("score a.txt a.txt", True),
+        ("compare gold.txt a.txt a.txt", True),
+        ("score a.txt a.txt --gold-column 2", False),
+        ("score gold.txt a.txt", False),
+        ("score chunks.txt a.txt", False),
+    ],
+)
+def test_gold_that_may_be_predictions_gives_a_warning(command, warns, caplog):
+    Path("chunks.txt").write_text("Jan NNP B-NP B-PER\nin IN B-PP O\nGent NNP B-NP B-LOC\n")
+    run(command)
+    assert ("a.txt: columns 2 and 3 hold the same labels" in caplog.text) == warns
 
 
 def test_a_corpus_cannot_drive_the_terminal():
@@ -91,6 +118,7 @@ def test_a_corpus_cannot_drive_the_terminal():
         ("score c.txt", "", "c.txt: is empty"),
         ("score gold.txt", "", "gold.txt: needs word, gold and predicted columns"),
         ("score c.txt", "1 Jan B-PER\n2 in O\n", "c.txt: needs word, gold and predicted"),
+        ("score gold.txt c.txt", "word gold\nJan B-PER\n", "no column for predictions"),
         ("score a.txt --gold-column 3", "", "the same one"),
         ("score a.txt --html a.txt", "", "a.txt: is named twice"),
         ("score a.txt --html .", "", "is a folder"),

@@ -86,7 +86,9 @@ def test_a_missing_tag_is_unknown(read):
     assert [token.ent_iob for token in read(contents, partial=True)[0]] == [0, 3, 0, 0, 0]
 
 
-@pytest.mark.parametrize("word", ["de\xa0kat", "a\x85b", "a\u2028b", "New York", "«", "\xa0"])
+@pytest.mark.parametrize(
+    "word", ["de\xa0kat", "a\x85b", "a\u2028b", "New York", "«", "\xa0", "\ufffd" * 3]
+)
 def test_odd_characters_stay_in_their_token(read, word):
     assert content(read(f"{word}\tO\n»\tO\n")) == [[[(word, "O"), ("»", "O")]]]
 
@@ -136,6 +138,7 @@ def test_other_encodings_are_named(read, caplog):
         ("a O\n", {"word_column": 0}, "has no column 0"),
         ("a O\n", {"word_column": 2}, "the same column"),
         (b"a O\n\xe9 O\n", {"encoding": "utf-8"}, "line 2: is not utf-8"),
+        ("Zoë O\n".encode() * 50 + b"caf\xe9 O\n", {}, "line 51: is not utf-8"),
         (b"PK\x03\x04\x14\x00\x00", {}, "not plain text"),
         ("", {}, "is empty"),
         ("-DOCSTART- O\n\n", {}, "is empty"),

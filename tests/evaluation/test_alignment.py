@@ -29,6 +29,19 @@ def test_jsonl_spans_need_not_fit_a_language(columns, tmp_path):
     assert score(columns(("B-ORG O B-ORG O",), words="Ajax 's A.B .C."), path)["f1"] == 1
 
 
+@pytest.mark.parametrize("key", ["spans", "label"])
+def test_tagged_records_are_scored_by_their_entities_and_not_by_the_gold_they_keep(tmp_path, key):
+    gold, tagged = tmp_path / "gold.jsonl", tmp_path / "tagged.jsonl"
+    record = {"text": "Jan in Gent", key: [[0, 3, "PER"], [7, 11, "LOC"]]}
+    gold.write_text(json.dumps(record))
+    tagged.write_text(json.dumps(record | {"entities": []}))
+    assert score(gold, tagged)["predicted"] == 0
+    found = {"start": 7, "end": 11, "label": "LOC", "text": "Gent", "confidence": 0.75}
+    tagged.write_text(json.dumps(record | {"entities": [found]}))
+    scores = score(gold, tagged)
+    assert (scores["precision"], scores["recall"], scores["calibration"]["ece"]) == (1, 0.5, 0.25)
+
+
 def test_jsonl_spans_may_end_inside_a_word(columns, tmp_path):
     path = tmp_path / "predicted.jsonl"
     path.write_text(json.dumps({"text": "我在北京", "ents": [[2, 4, "LOC"]]}))

@@ -115,6 +115,32 @@ def test_bilou_and_bmes_agree_with_bioes(columns, tags):
     assert scores["f1"] == scores["tokens"]["accuracy"] == 1
 
 
+SPELLINGS = {
+    "IOB1": "I-PER O I-LOC I-LOC",
+    "BIO": "B-PER O B-LOC I-LOC",
+    "IOE": "E-PER O I-LOC E-LOC",
+    "BIOES": "S-PER O B-LOC E-LOC",
+    "BILOU": "U-PER O B-LOC L-LOC",
+}
+
+
+@pytest.mark.parametrize("gold", SPELLINGS)
+@pytest.mark.parametrize("predicted", SPELLINGS)
+def test_perfect_predictions_are_perfect_in_any_scheme(columns, gold, predicted):
+    sides = SPELLINGS[gold], SPELLINGS[predicted]
+    for files in ([columns((side,)) for side in sides], [columns(*[sides] * 6)]):
+        scores = score(*files, mode="strict")
+        assert scores["schemes"] == {"gold": gold, "predicted": predicted}
+        assert scores["f1"] == scores["tokens"]["accuracy"] == 1
+
+
+@pytest.mark.parametrize("stray", ["S-LOC", "U-LOC", "E-LOC"])
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_stray_prefix_costs_one_entity(columns, stray, order):
+    path = columns(*[(SPELLINGS["BIO"],) * 2] * 100, ("B-LOC", stray)[::order])
+    assert score(path, mode="strict")["f1"] == pytest.approx(400 / 401)
+
+
 def test_hyphens_in_a_label(columns):
     scores = score(columns(("B-ORG-NL", "B-LOC-NL")))
     assert list(scores["per_type"]) == ["LOC-NL", "ORG-NL"]

@@ -10,7 +10,6 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..core.errors import InputError
-from ..data import headings
 from ..data.alignment import BadSpans
 from ..data.columns import ColumnFile, read_columns
 from ..data.corpus import N_SENTS, column_docs, is_docbin, is_jsonl, read_corpus
@@ -43,13 +42,14 @@ class Reader:
     def corpus(self, data: Data, role: str, column: int = -1, gold: Corpus | None = None) -> Corpus:
         """Predictions name their `gold`, whose scheme they are expected to follow."""
         if not _is_columns(data):
-            return Corpus.from_docs(self._docs(data), name_of(data, role))
+            docs = self._docs(data, predicted=gold is not None)
+            return Corpus.from_docs(docs, name_of(data, role))
         table = read_columns(Path(str(data)), self.encoding)
         words = _unlabelled(table, table.words(self.word_column))
         if gold is None:
             return with_tags(words, table.tags(table.tag_column(column)), self.scheme)
-        tags = table.tags(table.tag_column(column, headings.PREDICTIONS))
-        return with_tags(words, tags, self.scheme, gold.scheme)
+        tags = table.tags(table.predicted_column(column))
+        return with_tags(words, tags, self.scheme, gold.scheme, own_file=True)
 
     def with_docs(self, data: Data, nlp: Language, column: int) -> tuple[Corpus, list[Doc]]:
         """The gold corpus, and the Docs in which a model is to see it."""
@@ -72,10 +72,11 @@ class Reader:
         cause = "needs word, gold and predicted columns, or a second file to be scored against"
         if table is None or table.width < 3:
             raise InputError(cause, name_of(data, "the data"))
-        predicted_column = table.tag_column(predicted_column, headings.PREDICTIONS)
+        headed = table.gold_columns() if gold_column is None else []
+        # Of two columns headed like "tag" and "label", the last holds the predictions.
+        predicted_column = table.predicted_column(predicted_column, headed[:1])
         if gold_column is None:
-            named = set(table.named(headings.TAGS)) - {predicted_column % (table.width + 1)}
-            gold_column = max(named, default=-2)
+            gold_column = max(set(headed) - {predicted_column % (table.width + 1)}, default=-2)
         if (gold_column - predicted_column) % (table.width + 1) == 0:
             raise InputError("the gold and predicted columns are the same one", table.path)
         sentences = table.words(self.word_column)
@@ -89,7 +90,7 @@ class Reader:
         gold = with_tags(words, table.tags(gold_column), self.scheme)
         return gold, with_tags(words, table.tags(predicted_column), self.scheme, gold.scheme)
 
-    def _docs(self, data: Data, nlp: Language | None = None) -> list[Doc]:
+    def _docs(self, data: Data, nlp: Language | None = None, predicted: bool = False) -> list[Doc]:
         register_confidence()
         if not isinstance(data, str | Path):
             return list(data)
@@ -97,7 +98,8 @@ class Reader:
         if not is_jsonl(path):
             return read_corpus(path, nlp)
         # Entities are compared by their characters, so no tokenizer may refuse or move one.
-        return read_jsonl(path, nlp, self.encoding, BadSpans(self.bad_spans), fit_tokens=True)
+        bad_spans = BadSpans(self.bad_spans)
+        return read_jsonl(path, nlp, self.encoding, bad_spans, fit_tokens=True, predicted=predicted)
 
 
 def _unlabelled(table: ColumnFile, words: list[list[str]]) -> Corpus:

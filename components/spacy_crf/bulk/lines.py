@@ -10,6 +10,8 @@ from typing import Any, NamedTuple, TextIO
 
 from charset_normalizer import from_bytes
 
+from ..data.text import is_mostly_utf_8
+
 _SAMPLE_BYTES = 1 << 16
 _UTF_16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _MARK_BAD_BYTES = "spacy_crf.mark"
@@ -43,9 +45,7 @@ def find_encoding(stream: Any) -> str:
             if not block.isascii():
                 sample += b"".join(line for line in block.splitlines(True) if not line.isascii())
     stream.seek(start)
-    text = sample.decode(errors="replace")
-    beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
-    if 2 * text.count("\ufffd") <= beyond_ascii:  # a few bad bytes do not make it Latin-1
+    if is_mostly_utf_8(sample):
         return "utf_8"
     match = from_bytes(sample, cp_isolation=["utf_8", "cp1252"]).best()
     return match.encoding if match else "utf_8"

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -43,9 +43,40 @@ class ColumnFile:
     def named(self, name: re.Pattern[str]) -> list[int]:
         return [column for column, text in enumerate(self.names, 1) if name.fullmatch(text)]
 
-    def tag_column(self, given: int, name: re.Pattern[str] = headings.TAGS) -> int:
+    def gold_columns(self) -> list[int]:
+        """The columns whose headings suggest true tags."""
+        return self.named(headings.GOLD) or self.named(headings.TAGS)
+
+    def tag_column(self, given: int) -> int:
         """The `given` column. The default, -1, gives way to the last one with such a heading."""
-        return max(self.named(name), default=-1) if given == -1 else given
+        if given != -1:
+            return given
+        column = max(self.gold_columns(), default=self.width)
+        is_clear = self.named(headings.GOLD) or column - 1 in self.named(headings.PREDICTIONS)
+        if column == self.width > 2 and not is_clear and self._labels(-1) & self._labels(-2):
+            logger.warning(
+                "%s: columns %d and %d hold the same labels, and the last is read as the gold. "
+                "If it holds predictions, name the gold with --gold-column or --tag-column",
+                self.path,
+                column - 1,
+                column,
+            )
+        return column
+
+    def predicted_column(self, given: int, gold: Collection[int] = ()) -> int:
+        """The `given` column. The default, -1, is never one that is `gold` or headed as such."""
+        if given != -1:
+            return given
+        taken = map(self.named, (headings.GOLD, headings.WORDS, headings.SENTENCES))
+        free = set(range(1, self.width + 1)).difference(gold, *taken)
+        if not free:
+            cause = "its heading leaves no column for predictions; name one with --predicted-column"
+            raise InputError(cause, self.path)
+        return max(free.intersection(self.named(headings.PREDICTIONS)) or free)
+
+    def _labels(self, index: int) -> set[str]:
+        cells = {row[index] for sentence in self.sentences for row in sentence.rows}
+        return {cell[2:] for cell in cells if cell[1:2] == "-"}
 
     def cells(self, column: int) -> list[list[str]]:
         """One column, sentence by sentence."""

@@ -5,8 +5,9 @@ import re
 from .cells import SPLITTERS, Row
 
 WORDS = re.compile(r"words?|tokens?|form|text", re.I)
-TAGS = re.compile(r"((ner?|bio|iob)[ _-]?)?(tags?|labels?)|ner|entity|(gold|true).*", re.I)
-PREDICTIONS = re.compile(r"(pred|guess|system).*", re.I)
+GOLD = re.compile(r"(.*[ _-])?(gold|true|truth).*", re.I)
+TAGS = re.compile(r"((ner?|bio|iob)[ _-]?)?(tags?|labels?)|ner|entity", re.I)
+PREDICTIONS = re.compile(r"(.*[ _-])?(pred|guess|system).*", re.I)
 SENTENCES = re.compile(r"sentence|sent(ence)?[ _-]?(#|id|idx|no|nr)", re.I)
 
 _TAG = re.compile(r"[O_?-]|[BIESLUM]-.+")
@@ -14,10 +15,10 @@ _TAG = re.compile(r"[O_?-]|[BIESLUM]-.+")
 
 def is_heading(line: str) -> bool:
     names = re.findall(r'[^\s,;"]+', line)
-    has_words, has_tags, has_predictions, is_row = (
-        any(map(pattern.fullmatch, names)) for pattern in (WORDS, TAGS, PREDICTIONS, _TAG)
+    has_words, is_row, *has_tags = (
+        any(map(pattern.fullmatch, names)) for pattern in (WORDS, _TAG, GOLD, TAGS, PREDICTIONS)
     )
-    return has_words and (has_tags or has_predictions) and not is_row
+    return has_words and any(has_tags) and not is_row
 
 
 def split_heading(line: str, width: int) -> Row:

@@ -10,6 +10,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..core.errors import InputError
+from ..pipeline.confidence import confidences_at
 from .alignment import BadSpans, CharSpan, cut_tokens, set_entities, set_sentences
 from .labels import check_spellings
 from .text import read_lines
@@ -22,9 +23,17 @@ logger = logging.getLogger(__name__)
 
 
 def read_jsonl(
-    path: Path, nlp: Language, encoding: str | None, bad_spans: BadSpans, fit_tokens: bool = False
+    path: Path,
+    nlp: Language,
+    encoding: str | None,
+    bad_spans: BadSpans,
+    fit_tokens: bool = False,
+    predicted: bool = False,
 ) -> list[Doc]:
-    """One Doc a line, with the line's exact text. `fit_tokens` cuts tokens wherever a span ends."""
+    """One Doc a line, with the line's exact text. `fit_tokens` cuts tokens wherever a span ends.
+
+    In a `predicted` file, "entities" wins over the gold spans that `tag` keeps from its input.
+    """
     docs: list[Doc] = []
     faults: list[tuple[int, str]] = []
     declined: list[int] = []
@@ -37,7 +46,7 @@ def read_jsonl(
             if not _is_accepted(record):
                 declined.append(line)
                 continue
-            doc, found = _make_doc(record, nlp, bad_spans, fit_tokens)
+            doc, found = _make_doc(record, nlp, bad_spans, fit_tokens, predicted)
         except InputError as error:
             raise InputError(error.cause, path, line) from None
         docs.append(doc)
@@ -77,7 +86,7 @@ def _is_accepted(record: dict[str, Any]) -> bool:
 
 
 def _make_doc(
-    record: dict[str, Any], nlp: Language, mode: BadSpans, fit_tokens: bool
+    record: dict[str, Any], nlp: Language, mode: BadSpans, fit_tokens: bool, predicted: bool
 ) -> tuple[Doc, list[str]]:
     text = next((record[key] for key in _TEXT_KEYS if key in record), None)
     if not isinstance(text, str):
@@ -86,8 +95,9 @@ def _make_doc(
     partial = record.get("partial", record.get("_view_id") == "ner")
     if not isinstance(partial, bool):
         raise InputError('"partial" must be true or false, with no quotes')
+    listed = _listed_spans(record, predicted)
     try:
-        spans = [_read_span(span, text) for span in _listed_spans(record)]
+        spans = [_read_span(span, text) for span in listed]
         doc = nlp.tokenizer(text)
     except UnicodeEncodeError:
         raise InputError("holds half of a surrogate pair, which is no character") from None
@@ -100,13 +110,24 @@ def _make_doc(
     edges = {edge for span in spans for edge in span[:2]}
     doc = cut_tokens(doc, edges if fit_tokens else edges & given_edges)
     faults = set_entities(doc, spans, mode, partial)
+    if predicted:
+        _keep_confidences(doc, spans, listed)
     sentences = _with_offsets(record, "sents") or [t for t in tokens if t.get("is_sent_start")]
     if sentences and len(doc):
         set_sentences(doc, [sentence["start"] for sentence in sentences])
     return doc, faults
 
 
-def _listed_spans(record: dict[str, Any]) -> list[Any]:
+def _keep_confidences(doc: Doc, spans: list[CharSpan], listed: list[Any]) -> None:
+    for span, item in zip(spans, listed, strict=True):
+        confidence = _fields(item).get("confidence") if isinstance(item, dict) else None
+        if isinstance(confidence, int | float) and 0 <= confidence <= 1:
+            confidences_at(doc, span.start, span.end)[span.label] = confidence
+
+
+def _listed_spans(record: dict[str, Any], predicted: bool) -> list[Any]:
+    if predicted and isinstance(record.get("entities"), list):
+        return record["entities"]
     # "label" and "labels" may also name the classes of the whole text.
     lists = {key: record[key] for key in _SPAN_KEYS if isinstance(record.get(key), list)}
     filled = [key for key, items in lists.items() if any(not isinstance(i, str) for i in items)]

@@ -1,7 +1,6 @@
 """Bytes to text, for every reader."""
 
 import logging
-from contextlib import suppress
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -39,17 +38,26 @@ def read_text(path: Path, encoding: str | None = None) -> str:
         raise InputError(f"unknown encoding {encoding!r}") from None
     except UnicodeDecodeError as error:
         line = data[: error.start].decode(encoding, "replace").count("\n") + 1
-        raise InputError(f"is not {encoding} text; set --encoding", path, line) from None
+        raise InputError(
+            f"is not {encoding} text; correct it or set --encoding", path, line
+        ) from None
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise InputError("has a NUL byte: it is not plain text, or needs --encoding", path, line)
     return text.removeprefix("\ufeff")
 
 
+def is_mostly_utf_8(data: bytes | bytearray) -> bool:
+    """A few bad bytes among good accents do not make a file Latin-1."""
+    text = data.decode(errors="replace")
+    beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
+    # U+FFFD may also stand in the file as a valid character.
+    return 2 * (text.count("\ufffd") - data.count("\ufffd".encode())) <= beyond_ascii
+
+
 def _detect_encoding(data: bytes, path: Path) -> str:
-    # Valid UTF-8 is never left to a guess: the library takes "« O\n» O" for cp1252.
-    with suppress(UnicodeDecodeError):
-        data.decode("utf-8")
+    # UTF-8 is never left to a guess: the library takes "« O\n» O" for cp1252.
+    if is_mostly_utf_8(data):
         return "utf-8"
     # Unrestricted, it takes Dutch Latin-1 for cp1250.
     match = from_bytes(data, cp_isolation=["utf_16", "cp1252"], threshold=1.0).best()

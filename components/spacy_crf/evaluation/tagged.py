@@ -53,8 +53,9 @@ def with_tags(
     sentences: list[list[str]],
     scheme: Scheme | None = None,
     expected: str | None = None,
+    own_file: bool = False,
 ) -> Corpus:
-    """With no `scheme`, it is the `expected` one if that has every prefix used, else a guess."""
+    """Predictions are `expected` in the gold's scheme, though less so in their `own_file`."""
     spellings = {tag: _normalise(tag) for tag in set(chain.from_iterable(sentences))}
     tags = [spellings[tag] for tag in chain.from_iterable(sentences)]
     starts, ends = corpus.starts.tolist(), corpus.ends.tolist()
@@ -68,8 +69,7 @@ def with_tags(
     counts = Counter(shapes)
     if scheme is None:
         used = {tag[0] for tag in spellings.values()} - {"O", UNKNOWN}
-        fits = expected is not None and used <= _PREFIXES[Scheme(expected)]
-        scheme = Scheme(str(expected)) if fits else _guess_scheme(counts, used)
+        scheme = _choose_scheme(counts, used, Scheme(expected) if expected else None, own_file)
     scheme = Scheme(scheme.upper())
     broken = {shape for shape in counts if not _is_legal(shape, scheme)}
     return replace(
@@ -86,6 +86,8 @@ def with_tags(
 
 # An entity's first and last prefix, and whether it directly follows one of its own type.
 Shape = tuple[str, str, bool]
+
+_FEW = 10  # broken entities, which chance alone can make legal in another scheme
 
 _PREFIXES = {
     Scheme.iob1: set("BI"),
@@ -124,7 +126,24 @@ def _is_legal(shape: Shape, scheme: Scheme) -> bool:
     return first == "B" if scheme == Scheme.bio else last == "E"
 
 
-def _guess_scheme(shapes: Counter[Shape], written: set[str]) -> Scheme:
+def _choose_scheme(
+    shapes: Counter[Shape], written: set[str], expected: Scheme | None, own_file: bool
+) -> Scheme:
+    """The likely scheme, unless another leaves under half as many entities broken."""
+    broken = {
+        scheme: sum(count for shape, count in shapes.items() if not _is_legal(shape, scheme))
+        for scheme in Scheme
+    }
+    likely = _guess_scheme(broken, written)
+    if expected and (written <= _PREFIXES[expected] or broken[expected] < broken[likely]):
+        likely = expected
+    best = min(Scheme, key=broken.__getitem__)
+    # One entity opened by I- is a slip, even if it is the only entity.
+    margin = int(best == Scheme.iob1) if own_file else _FEW
+    return best if broken[likely] > 2 * broken[best] + margin else likely
+
+
+def _guess_scheme(broken: dict[Scheme, int], written: set[str]) -> Scheme:
     if written & set("LU"):
         return Scheme.bilou
     if "S" in written or {"B", "E"} <= written:
@@ -132,8 +151,4 @@ def _guess_scheme(shapes: Counter[Shape], written: set[str]) -> Scheme:
     if "E" in written:
         return Scheme.ioe
     # A BIO corpus with a stray I- is far commoner than an IOB1 corpus with a needless B-.
-    stray_i, needless_b = (
-        sum(count for shape, count in shapes.items() if not _is_legal(shape, scheme))
-        for scheme in (Scheme.bio, Scheme.iob1)
-    )
-    return Scheme.iob1 if stray_i > 10 * needless_b else Scheme.bio
+    return Scheme.iob1 if broken[Scheme.bio] > 10 * broken[Scheme.iob1] else Scheme.bio
