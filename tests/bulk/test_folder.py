@@ -17,7 +17,7 @@ def begun(desk):
     return desk
 
 
-@pytest.mark.parametrize("writes", range(8))
+@pytest.mark.parametrize("writes", range(9))
 def test_a_run_stopped_at_any_write_resumes_to_the_same_files(begun, monkeypatch, writes):
     write, left = folder._write, iter(range(writes))
 
@@ -61,6 +61,16 @@ def test_resuming_is_refused_when_anything_differs(begun):
 def test_a_deleted_part_is_noticed(begun):
     Path("out/records/part-0000001.jsonl").unlink()
     assert "part-0000001.jsonl is missing" in begun.refusal(*COMMAND, "out")
+
+
+@pytest.mark.parametrize("part_size", [1, 1000])
+def test_parts_are_not_mixed_or_replaced_when_the_progress_is_deleted(desk, part_size):
+    desk.write("a.jsonl", ["Gent"] * 6)
+    desk.tag("a.jsonl", "--part-size", part_size, "-o", "out")
+    Path("out/progress.json").unlink()
+    before = desk.files("out")
+    assert "does not count" in desk.refusal("-o", "out", stdin="Lier")
+    assert desk.files("out") == before
 
 
 def test_standard_input_never_resumes(desk):

@@ -2,10 +2,11 @@ import csv
 import gzip
 import io
 import json
+import re
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from spacy_crf.bulk.chunks import read_chunks
@@ -45,6 +46,8 @@ def test_csv_as_spreadsheets_save_it(tmp_path, table, encoding):
 @QUICK
 @given(st.lists(st.text(st.sampled_from('aé ,;\t"\r\n\x85\u2028'))), st.sampled_from(",;\t"))
 def test_csv_gives_back_what_was_written(tmp_path_factory, texts, delimiter):
+    # A cell whose last line holds a tab looks like rows of unquoted TSV.
+    assume(delimiter != "\t" or not any(re.search(r"[\r\n].*\t", text) for text in texts))
     rows = [{"id": str(id), "text": text} for id, text in enumerate(texts)]
     table = io.StringIO()
     writer = csv.DictWriter(table, ["id", "text"], delimiter=delimiter)
@@ -79,6 +82,16 @@ def test_an_unclosed_quote_costs_one_row(tmp_path):
     assert "quote" in rejects[0][1] and "3 cells" in rejects[1][1]
 
 
+@pytest.mark.parametrize("row", ["{id}\t{text}\n", "{text}\t{id}\r\n\r\n", "{id}\t{text}\tnl\n"])
+def test_quotes_in_unquoted_tsv_swallow_no_rows(tmp_path, row):
+    texts = ["text", '"Ik ga.', "Gent wint.", 'Tot ziens."', "Einde"]
+    table = "".join(row.format(id=id or "id", text=text) for id, text in enumerate(texts))
+    fields, rejects = read(path := tmp_path / "a.tsv", table)
+    assert ([record["text"] for record in fields], rejects) == (texts[1:], [])
+    (chunk,) = read_chunks(find_sources([path])[0], ReadOptions())
+    assert "read as text" in chunk.notes[0].message
+
+
 def test_rows_that_all_open_a_quote_are_read_at_most_twice(tmp_path):
     _, rejects = read(tmp_path / "a.csv", "id,text\n" + 'a","b\n' * 1000)
     assert [line for line, _ in rejects] == [2, 3]
@@ -89,10 +102,11 @@ def test_rows_that_all_open_a_quote_are_read_at_most_twice(tmp_path):
     ("table", "text"),
     [
         ('id\ttext\n1\t"Nee", zei ze\n', '"Nee", zei ze'),
+        ('id\ttext\n1\t"Ja.\nNee."\n', "Ja.\nNee."),
         ("text\nJa, in Gent; echt\n", "Ja, in Gent; echt"),
         ("id,text\n1," + "a" * 200_000, "a" * 200_000),
     ],
-    ids=["unquoted TSV", "one column", "huge field"],
+    ids=["unquoted TSV", "quoted TSV", "one column", "huge field"],
 )
 def test_csv_cells_are_read_whole(tmp_path, table, text):
     fields, _ = read(tmp_path / "a.csv", table)

@@ -82,9 +82,10 @@ class OutputFolder:
             shutil.rmtree(draft)
         if not self.progress.records:  # nothing to lose, so a mistyped option can be corrected
             self.progress = Progress()
-            for stale in [path / _PROGRESS, *path.glob(f"{_RECORDS}/part-0000000.*")]:
+            for stale in [*path.glob(f"{_RECORDS}/part-0000000.*"), path / _PROGRESS]:
                 stale.unlink(missing_ok=True)
             _write(path / _RUN, json.dumps(run, indent=2).encode())
+            self._save()
         (path / _RECORDS).mkdir(exist_ok=True)
         with (path / REJECTS).open("ab") as rejects:
             if rejects.tell() > self.progress.rejects_bytes:
@@ -102,7 +103,12 @@ class OutputFolder:
         for part in map(self._part, range(self.progress.parts)):
             if not fault and not part.exists():
                 fault = f"{_RECORDS}/{part.name} is missing"
-        if fault and self.progress.records:
+        # A kill can leave one part uncounted, but none before progress.json is written.
+        most = self.progress.parts + (self._path / _PROGRESS).exists()
+        has_strays = sum(1 for _ in self._path.glob(f"{_RECORDS}/part-*")) > most
+        if has_strays:
+            fault = f"{_RECORDS}/ holds parts that {_PROGRESS} does not count"
+        if fault and (self.progress.records or has_strays):
             advice = "Name another --output, or delete this one to start again."
             raise InputError(f"cannot resume: {fault}. {advice}", self._path)
 

@@ -39,8 +39,11 @@ def read_csv(source: str, lines: Iterator[Line], options: ReadOptions) -> Iterat
     names = output_names(
         [title or f"column_{column}" for column, title in enumerate(titles, 1)], options.text_field
     )
-    for number, cells in _rows(lines, delimiter, is_spaced, options.max_record):
+    for number, cells in _rows(lines, delimiter, is_spaced, used, options.max_record):
         place = Place(source, number)
+        if cells is None:
+            yield Note(place, "a quote here runs over whole rows, so it is read as text")
+            continue
         if isinstance(cells, str):
             yield Reject(place, cells)
             continue
@@ -84,11 +87,12 @@ def _is_in_a_table(line: Line, above: list[Line], delimiter: str, titles: list[s
 
 
 def _rows(
-    lines: Iterator[Line], delimiter: str, is_spaced: bool, max_record: int
-) -> Iterator[tuple[int, list[str] | str]]:
+    lines: Iterator[Line], delimiter: str, is_spaced: bool, width: int, max_record: int
+) -> Iterator[tuple[int, list[str] | str | None]]:
     """Yield each row's first line number, with its cells or with what is wrong.
 
     A quote that is never closed swallows the rows after it, so those are read again.
+    None comes before rows of TSV that a pair of quotes would have swallowed.
     """
     taken: list[Line] = []
     again: deque[Line] = deque()
@@ -121,10 +125,20 @@ def _rows(
             again.extendleft(reversed(taken[1:]))
             read_twice_until = max(read_twice_until, last.number)
             if delimiter == "\t" and not first.is_cut:  # most TSV has no quoting at all
-                yield first.number, first.text.rstrip("\r\n").split("\t")
+                yield first.number, _unquoted(first)
             else:
                 yield first.number, cause
             continue
         if cells is None:
             return
-        yield taken[0].number, cells
+        # With no tab in a quoted cell, its first and last line cannot both be whole rows.
+        is_tsv_of_many_lines = delimiter == "\t" and len(taken) > 1
+        if is_tsv_of_many_lines and all(len(_unquoted(taken[i])) >= max(width, 2) for i in (0, -1)):
+            yield taken[0].number, None
+            yield from ((line.number, _unquoted(line)) for line in taken)
+        else:
+            yield taken[0].number, cells
+
+
+def _unquoted(line: Line) -> list[str]:
+    return line.text.rstrip("\r\n").split("\t")
