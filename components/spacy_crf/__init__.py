@@ -1,1 +1,8 @@
 """Named entities for spaCy with a char-CNN + BiLSTM + CRF."""
+
+
+def register_confidence() -> None:
+    """Make `ent._.confidence` readable from a DocBin. Loading a model does this too."""
+    from .pipeline import confidence
+
+    confidence.register_confidence()

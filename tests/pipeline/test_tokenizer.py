@@ -22,6 +22,7 @@ def tokens(nlp, text):
 @pytest.mark.parametrize(
     "marked",
     [
+        "AT|&|T en C|&|A|.",
         "Noord-Holland en de oud-CVP-voorzitter|.",
         "Oost- en West-Vlaanderen|, in-|, uit- of doorvoer",
         "Gent–Brussel - Gent|—|Brussel Gent|--|Brussel F-16",

@@ -5,6 +5,7 @@ thinc's own shim leaves a module in train mode, loads pickles and never averages
 
 import copy
 import functools
+import multiprocessing
 import os
 from collections.abc import Callable
 from typing import Any
@@ -48,6 +49,13 @@ class TorchBridge(Shim):
         self._trainee: Any = None
         self._updates = 0
         self.device = torch.device("cpu")
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+        _survive_forks()
+        # Set while a spawned worker of `nlp.pipe(n_process=...)` reads its arguments.
+        if getattr(multiprocessing.current_process(), "_inheriting", False):
+            torch.set_num_threads(1)
 
     def build(self, **arguments: Any) -> None:
         self.cfg = arguments

@@ -23,6 +23,8 @@ from .features import N_SHAPE_FLAGS, N_SPECIAL_CHARS, Featurizer, learn_lexicon
 from .layout import Layout, check_ignore
 
 ENCODER_NAME = "spacy_crf.bilstm_encoder"
+_LOWEST = dict.fromkeys(["char_width", "char_kernel", "max_chars", "lstm_depth"], 1)
+_LOWEST |= dict.fromkeys(["word_width", "max_words", "char_filters", "projection", "lstm_width"], 0)
 CACHED_WORDS = 24_000  # 74 MB at the default width
 
 
@@ -46,8 +48,9 @@ def build_bilstm_encoder(
 ) -> Model[list[Doc], list[Floats2d]]:
     """docs/configuration.md describes each setting."""
     settings = dict(locals(), ignore=list(check_ignore(ignore)))
-    if max_chars < 1:
-        raise ValueError("`max_chars` must be at least 1. `char_filters = 0` switches the CNN off.")
+    for name, lowest in _LOWEST.items():
+        if settings[name] < lowest:
+            raise ValueError(f"`{name}` must be at least {lowest}, not {settings[name]}.")
     return Model(
         ENCODER_NAME,
         _forward,

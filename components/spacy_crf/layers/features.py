@@ -35,7 +35,7 @@ class Featurizer:
     def __init__(self, lexicon: dict[str, Any], vectors: Vectors, device: torch.device):
         self._device = device
         self.lexicon = lexicon
-        self._vectors = vectors
+        self._vectors, self._table, self._n_keys = vectors, vectors.data, vectors.n_keys
         self._word_ids = {word: i for i, word in enumerate(lexicon["words"], UNKNOWN_WORD + 1)}
         points = np.array([*map(ord, _WORD_START + _WORD_END + lexicon["chars"])])
         # One longer than needed: the last place stands for every code point beyond it.
@@ -47,7 +47,9 @@ class Featurizer:
             self._index.check(lexicon["vectors"])
 
     def serves(self, lexicon: dict[str, Any], vectors: Vectors, device: torch.device) -> bool:
-        return self.lexicon is lexicon and self._vectors is vectors and self._device == device
+        same_vectors = self._vectors is vectors and self._table is vectors.data
+        same_vectors = same_vectors and self._n_keys == vectors.n_keys
+        return self.lexicon is lexicon and same_vectors and self._device == device
 
     def __call__(self, forms: list[str]) -> WordFeatures:
         ids = np.array([self._word_ids.get(form.lower(), UNKNOWN_WORD) for form in forms])

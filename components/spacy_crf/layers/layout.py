@@ -59,10 +59,11 @@ class Layout:
         self.first_token, self.last_token = tokens, last_tokens
         self.doc_of, self.form_of = doc_of, form_of
 
-        self.starts = marked
+        # Even against the Doc's own marks: spaCy's parser and sentencizer run on past a heading.
+        self.starts = marked | after_gap
         if not marks.all():
             attached = (table[tokens - 1, 2] == 0) & (kinds[tokens - 1] < Kind.SPACE.value)
-            guessed = guess_starts(kinds[tokens], attached) | after_gap
+            guessed = guess_starts(kinds[tokens], attached)
             self.starts |= guessed & (marks[tokens] == 0)
         self.starts[:1] = True
         if len(docs) > 1:

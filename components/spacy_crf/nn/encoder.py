@@ -1,6 +1,7 @@
 """Words, then their sentence, then their document."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -45,13 +46,22 @@ class Encoder(nn.Module):
         blocks = list(
             window_blocks(text.lengths, window=WINDOW, context=CONTEXT, block_size=BLOCK_SIZE)
         )
-        states = self.words.drop_rates.new_empty(len(text.form_of), self.width)
-        for block in blocks:
-            if self.training and len(blocks) > 1:
-                read = checkpoint(self._read, text, block, rate, use_reentrant=False)
-            else:
-                read = self._read(text, block, rate)
-            states.index_put_((torch.as_tensor(block.rows[block.kept], device=read.device),), read)
+        rows = [block.rows[block.kept] for block in blocks]
+        if self.training:
+            read: Callable = (
+                self._read
+                if len(blocks) == 1
+                else partial(checkpoint, self._read, use_reentrant=False)
+            )
+            # Joined at once: written block by block, each would copy the whole gradient.
+            states = torch.cat([read(text, block, rate) for block in blocks])
+            order = torch.as_tensor(np.concatenate(rows).argsort(), device=states.device)
+            states = states.index_select(0, order)
+        else:
+            states = self.words.drop_rates.new_empty(len(text.form_of), self.width)
+            for block, its_rows in zip(blocks, rows, strict=True):
+                places = torch.as_tensor(its_rows, device=states.device)
+                states.index_put_((places,), self._read(text, block, rate))
         return (states if self.memory is None else self.memory(states, text.group_of, rate),)
 
     def _read(self, text: Text, block: Block, rate: float) -> torch.Tensor:

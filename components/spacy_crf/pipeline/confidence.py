@@ -36,5 +36,6 @@ def share_confidences(doc: Doc) -> None:
 
 
 def register_confidence() -> None:
+    """Never on import: spaCy imports this module in every program, which may want the name."""
     if not Span.has_extension("confidence"):
         Span.set_extension("confidence", getter=get_confidence, setter=set_confidence)

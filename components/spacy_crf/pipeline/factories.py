@@ -4,12 +4,8 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from thinc.api import Model
 
-from .confidence import register_confidence
 from .ner import CRFEntityRecognizer
 from .sentencizer import split_sentences
-
-# On import, so that a DocBin's confidences can be read with no model loaded.
-register_confidence()
 
 
 @Language.factory(

@@ -25,9 +25,7 @@ def initialize_model(
     shared = [pipe.model for pipe in pipes if name in getattr(pipe, "listening_components", [])]
     shared = [encoder for encoder in shared if encoder.name == ENCODER_NAME]
     for encoder in own + shared:
-        # A token that the component tags must be one that its encoder reads.
-        settings = encoder.attrs["settings"]
-        settings["ignore"] = [kind for kind in settings["ignore"] if kind in ignore]
+        read_tagged_tokens(encoder, ignore)
 
     docs = [example.predicted for example in examples]
     if (own or shared) and not any(eg.reference.has_annotation("ENT_IOB") for eg in examples):
@@ -42,6 +40,14 @@ def initialize_model(
     model.initialize(X=docs if own else [doc[:100].as_doc() for doc in docs[:10]])
     for encoder in shared:
         encoder.initialize(X=docs)
+
+
+def read_tagged_tokens(model: Model, ignore: Sequence[str]) -> None:
+    """A token that the component tags must be one that its encoder reads."""
+    for node in model.walk():
+        if node.name == ENCODER_NAME:
+            settings = node.attrs["settings"]
+            settings["ignore"] = [kind for kind in settings["ignore"] if kind in ignore]
 
 
 def warn_of_ignored_entities(examples: list[Example], name: str, ignore: Sequence[str]) -> None:

@@ -19,9 +19,10 @@ from ..layers.encoder import prepare_encoders
 from ..layers.layout import Layout, check_ignore
 from ..nn.crf import crf_loss, restrict
 from .annotation import Prediction, write_candidates, write_entities
+from .confidence import register_confidence
 from .constraints import constrain, gold_marks, preset_marks
 from .decoding import Lattice, entities_by_doc, legal
-from .initialization import initialize_model, warn_of_ignored_entities
+from .initialization import initialize_model, read_tagged_tokens, warn_of_ignored_entities
 
 # Docs are tagged about this many tokens at a time, so `batch_size` does not set the memory.
 _TOKENS_AT_A_TIME = 30_000
@@ -48,6 +49,7 @@ class CRFEntityRecognizer(TrainablePipe):
         if not 0.001 <= threshold <= 1:
             raise ValueError(f"`threshold` must lie between 0.001 and 1, not {threshold}.")
         Scheme(scheme, 0)
+        register_confidence()
         self.vocab = vocab
         self.model = model
         self.name = name
@@ -169,6 +171,7 @@ class CRFEntityRecognizer(TrainablePipe):
         return layout, Lattice(scores, self._scheme, starts), preset
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[Prediction]) -> None:
+        register_confidence()  # a pickled component is never constructed
         for doc, prediction in zip(docs, scores, strict=True):
             write_entities(doc, prediction.entities, overwrite=self.overwrite)
             if self.spans_key is not None:
@@ -179,13 +182,16 @@ class CRFEntityRecognizer(TrainablePipe):
         super().from_bytes(data, exclude=[*exclude, "model", "vocab"])
         check_format(self.cfg["format"])
         super().from_bytes(data, exclude=exclude)
-        prepare_encoders(self.model, self.vocab.vectors)
-        return self
+        return self._loaded()
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "CRFEntityRecognizer":
         super().from_disk(path, exclude=[*exclude, "model", "vocab"])
         check_format(self.cfg["format"])
         super().from_disk(path, exclude=exclude)
+        return self._loaded()
+
+    def _loaded(self) -> "CRFEntityRecognizer":
+        read_tagged_tokens(self.model, self.ignore)
         prepare_encoders(self.model, self.vocab.vectors)
         return self
 

@@ -45,8 +45,8 @@ def _token_pattern(abbreviations: Iterable[str]) -> re.Pattern[str]:
         rf"(?i:https?://|www\.)\S*[\w{_ACCENTS}/=#]",
         rf"[\w{_ACCENTS}.+-]{{1,64}}@[\w{_ACCENTS}-]+(?:\.[\w{_ACCENTS}-]+)+",
         rf"(?i:{stems})\.(?!\.)(?:{_HYPHEN}{_RUN}{_MORE})?",
-        # Initials. The last of several may lack its stop: "U.S.A".
-        rf"(?:{_INITIAL})+(?:(?<=\.[A-Za-z]\.)[A-Za-z](?![\w{_ACCENTS}]))?(?:{_HYPHEN}{_RUN})*",
+        # Initials. The last of several may lack its stop: "U.S.A". "C&A." has none.
+        rf"(?<!&)(?:{_INITIAL})+(?:(?<=\.[A-Za-z]\.)[A-Za-z](?![\w{_ACCENTS}]))?(?:{_HYPHEN}{_RUN})*",
         # 's and '98, but not the quote that opens 'S&P or 'M. Maes.
         rf"{_APOSTROPHE}(?:[stnkm]|[STNKM](?![.&])|\d\d)(?![\w{_ACCENTS}{APOSTROPHES}]){_MORE}",
         "[0-9#*]\ufe0f?\u20e3",

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable
 from spacy.language import Language
 from spacy.util import registry, resolve_dot_names
 
+from ..core.errors import InputError
+
 
 def create_epochs_callback(
     epochs: int, patience: int = 0, min_steps: int = 0
@@ -22,7 +24,10 @@ def create_epochs_callback(
         training = config["training"]
         (corpus,) = resolve_dot_names(config, [training["train_corpus"]])
         batcher = registry.resolve({"batcher": training["batcher"]})["batcher"]
-        steps = max(sum(1 for _ in batcher(corpus(nlp))), -(-min_steps // epochs))
+        try:
+            steps = max(sum(1 for _ in batcher(corpus(nlp))), -(-min_steps // epochs))
+        except InputError:
+            return  # `nlp.initialize` was given its own examples; `spacy train` has stopped by now
         nlp.config["training"].update(
             eval_frequency=steps, max_steps=steps * epochs, patience=steps * patience, max_epochs=0
         )
