@@ -25,7 +25,7 @@ from .decoding import Lattice, entities_by_doc, legal
 from .initialization import initialize_model, read_tagged_tokens, warn_of_ignored_entities
 
 # Docs are tagged about this many tokens at a time, so `batch_size` does not set the memory.
-_TOKENS_AT_A_TIME = 30_000
+_TOKENS_AT_A_TIME = 16_000
 UNCALIBRATED = {"temperature": 1.0, "bonus": 0.0}
 _scheme_of = functools.cache(Scheme)
 

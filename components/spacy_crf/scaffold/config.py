@@ -15,6 +15,7 @@ from .base import recognizer_name
 VECTORS = "assets/vectors"
 BASE = "assets/base"
 _DEFAULT = Path(__file__).parents[1] / "training" / "default.cfg"
+_CONTINUING_RATE = 0.001  # at a new model's rate, the base forgets what it knew
 
 
 def needs_all_tokens(docs: Iterable[Doc]) -> bool:
@@ -42,6 +43,7 @@ def continuing_config(base: Language) -> Config:
         config["paths"]["vectors"] = BASE
     copy_tokenizer = {"@callbacks": "spacy.copy_from_base_model.v1", "tokenizer": BASE}
     config["initialize"]["before_init"] = copy_tokenizer
+    config["training"]["optimizer"]["learn_rate"]["peak"] = _CONTINUING_RATE
     return config
 
 
