@@ -47,7 +47,7 @@ def build_bilstm_encoder(
     ignore: list[str] = ["emoji", "url"],  # noqa: B006 (spaCy copies defaults into the config)
 ) -> Model[list[Doc], list[Floats2d]]:
     """docs/configuration.md describes each setting."""
-    settings = dict(locals(), ignore=list(check_ignore(ignore)))
+    settings: dict[str, Any] = dict(locals(), ignore=list(check_ignore(ignore)))
     for name, lowest in _LOWEST.items():
         if settings[name] < lowest:
             raise ValueError(f"`{name}` must be at least {lowest}, not {settings[name]}.")
