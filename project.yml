@@ -1,20 +1,34 @@
 title: "spacy-crf"
-description: "Train, score and package a Dutch BiLSTM-CRF. CoNLL-2002 is for research only."
+description: "Train, score and package CRF taggers. CoNLL-2002 is for research only."
 
 vars:
+  # nl or es. Only `all` takes es.
+  lang: "nl"
   seed: 0
+  # Sentences a Doc, where a corpus marks no articles.
+  n_sents: 10
   # A path or URL of a fastText .vec or .vec.gz file, and the rows to read of it.
   vectors: "default"
   max_rows: 200000
   # For `robustness`: a corpus from another domain, in columns.
   other_corpus: ""
+  # For `transformer`: a Hugging Face name or a folder, and what to train on.
+  transformer: "FacebookAI/xlm-roberta-base"
+  threads: 2
+  gpu_id: -1
+  # For `pos-peer`: CoNLL-U files of a Dutch treebank.
+  treebank_train: ""
+  treebank_test: ""
 
 workflows:
   all: [fetch, convert, vectors, train, evaluate, package]
+  transformer: [fetch, convert, transformer-train, transformer-evaluate, transformer-package]
+  pos: [fetch, convert, vectors, pos-train, pos-evaluate, pos-package]
   sample: [sample-convert, sample-train, sample-evaluate, sample-package]
   seeds: [fetch, convert, vectors, seeds-run]
   robustness: [fetch, convert, vectors, train, robustness-run]
   small: [fetch, convert, vectors, small-run, new-label-run]
+  pos-peer: [fetch, convert, vectors, pos-peer-run]
   ladder: [fetch, convert, vectors, ladder-run]
   benchmark: [fetch, convert, vectors, train, fetch-peer, benchmark-run]
   benchmark-tag: [fetch, convert, vectors, train, benchmark-tag-run]
@@ -24,50 +38,108 @@ commands:
   - name: fetch
     help: "Fetch and check CoNLL-2002 and the vectors"
     script:
-      - "python scripts/fetch_assets.py --lang nl --vectors '${vars.vectors}'"
+      - "python scripts/fetch_assets.py --lang ${vars.lang} --vectors '${vars.vectors}'"
 
   - name: convert
     help: "Convert the corpus to DocBin, one Doc an article"
     script:
-      - "python scripts/convert_conll2002.py assets/conll2002 corpus/nl --lang nl"
-    deps: [assets/conll2002/ned.train, assets/conll2002/ned.testa, assets/conll2002/ned.testb]
-    outputs: [corpus/nl/train.spacy, corpus/nl/dev.spacy, corpus/nl/test.spacy]
+      - "python scripts/convert_conll2002.py assets/conll2002 corpus/${vars.lang} --lang ${vars.lang} --n-sents ${vars.n_sents}"
+    deps: [assets/conll2002]
+    outputs: ["corpus/${vars.lang}/train.spacy", "corpus/${vars.lang}/dev.spacy", "corpus/${vars.lang}/test.spacy"]
 
   - name: vectors
     help: "Build the vector table"
     script:
-      - "python scripts/import_vectors.py assets/nl_vectors.json corpus/nl_vectors --lang nl --max-rows ${vars.max_rows}"
-    deps: [assets/nl_vectors.json]
-    outputs: [corpus/nl_vectors]
+      - "python scripts/import_vectors.py assets/${vars.lang}_vectors.json corpus/${vars.lang}_vectors --lang ${vars.lang} --max-rows ${vars.max_rows}"
+    deps: ["assets/${vars.lang}_vectors.json"]
+    outputs: ["corpus/${vars.lang}_vectors"]
 
   - name: train
     help: "Train, and keep the epoch with the best dev F1"
     script:
       - >-
-        python -m spacy_crf train configs/nl_ner.cfg --output training/nl_ner
-        --paths.train corpus/nl/train.spacy --paths.dev corpus/nl/dev.spacy
-        --paths.vectors corpus/nl_vectors --system.seed ${vars.seed}
-    deps: [configs/nl_ner.cfg, corpus/nl/train.spacy, corpus/nl/dev.spacy, corpus/nl_vectors]
-    outputs: [training/nl_ner/model-best]
+        python -m spacy_crf train configs/${vars.lang}_ner.cfg --output training/${vars.lang}_ner
+        --paths.train corpus/${vars.lang}/train.spacy --paths.dev corpus/${vars.lang}/dev.spacy
+        --paths.vectors corpus/${vars.lang}_vectors --system.seed ${vars.seed}
+    deps: ["configs/${vars.lang}_ner.cfg", "corpus/${vars.lang}/train.spacy", "corpus/${vars.lang}/dev.spacy", "corpus/${vars.lang}_vectors"]
+    outputs: ["training/${vars.lang}_ner/model-best"]
 
   - name: evaluate
-    help: "Score the model on ned.testb, and write the report"
+    help: "Score the model on the test set, and write the report"
     script:
       - >-
-        python -m spacy_crf evaluate training/nl_ner/model-best corpus/nl/test.spacy
-        --train corpus/nl/train.spacy --log training/nl_ner/log.jsonl
-        --json metrics/nl_ner.json --html metrics/nl_ner.html
-    deps: [training/nl_ner/model-best, corpus/nl/test.spacy]
-    outputs: [metrics/nl_ner.json, metrics/nl_ner.html]
+        python -m spacy_crf evaluate training/${vars.lang}_ner/model-best corpus/${vars.lang}/test.spacy
+        --train corpus/${vars.lang}/train.spacy --log training/${vars.lang}_ner/log.jsonl
+        --json metrics/${vars.lang}_ner.json --html metrics/${vars.lang}_ner.html
+    deps: ["training/${vars.lang}_ner/model-best", "corpus/${vars.lang}/test.spacy"]
+    outputs: ["metrics/${vars.lang}_ner.json", "metrics/${vars.lang}_ner.html"]
 
   - name: package
     help: "Build the model's wheel and the library's"
     script:
       - >-
-        python -m spacy_crf package training/nl_ner/model-best packages/nl_ner --name ner_conll2002
-        --metrics metrics/nl_ner.json --meta configs/cards/nl_ner.json --meta assets/nl_vectors.json
-    deps: [training/nl_ner/model-best, metrics/nl_ner.json, configs/cards/nl_ner.json, assets/nl_vectors.json]
-    outputs: [packages/nl_ner]
+        python -m spacy_crf package training/${vars.lang}_ner/model-best packages/${vars.lang}_ner --name ner_conll2002
+        --metrics metrics/${vars.lang}_ner.json --meta configs/cards/${vars.lang}_ner.json --meta assets/${vars.lang}_vectors.json
+    deps: ["training/${vars.lang}_ner/model-best", "metrics/${vars.lang}_ner.json", "configs/cards/${vars.lang}_ner.json", "assets/${vars.lang}_vectors.json"]
+    outputs: ["packages/${vars.lang}_ner"]
+
+  - name: transformer-train
+    help: "Fine-tune a transformer. A stopped run goes on from its last checkpoint"
+    script:
+      - >-
+        python -m spacy_crf train configs/nl_ner_trf.cfg --output training/nl_ner_trf --resume
+        --paths.train corpus/nl/train.spacy --paths.dev corpus/nl/dev.spacy
+        --components.crf_ner.model.tok2vec.name '${vars.transformer}'
+        --system.seed ${vars.seed} --threads ${vars.threads} --gpu-id ${vars.gpu_id}
+    deps: [configs/nl_ner_trf.cfg, corpus/nl/train.spacy, corpus/nl/dev.spacy]
+    outputs: [training/nl_ner_trf/model-best]
+
+  - name: transformer-evaluate
+    help: "Score the transformer on ned.testb, and write the report"
+    script:
+      - >-
+        python -m spacy_crf evaluate training/nl_ner_trf/model-best corpus/nl/test.spacy
+        --train corpus/nl/train.spacy --log training/nl_ner_trf/log.jsonl
+        --json metrics/nl_ner_trf.json --html metrics/nl_ner_trf.html
+    deps: [training/nl_ner_trf/model-best, corpus/nl/test.spacy]
+    outputs: [metrics/nl_ner_trf.json, metrics/nl_ner_trf.html]
+
+  - name: transformer-package
+    help: "Build the transformer's wheel and the library's"
+    script:
+      - >-
+        python -m spacy_crf package training/nl_ner_trf/model-best packages/nl_ner_trf
+        --name ner_conll2002_trf --metrics metrics/nl_ner_trf.json --meta configs/cards/nl_ner_trf.json
+    deps: [training/nl_ner_trf/model-best, metrics/nl_ner_trf.json, configs/cards/nl_ner_trf.json]
+    outputs: [packages/nl_ner_trf]
+
+  - name: pos-train
+    help: "Train a tagger on the corpus's POS column"
+    script:
+      - >-
+        python -m spacy_crf train configs/nl_pos.cfg --output training/nl_pos
+        --paths.train corpus/nl/train.spacy --paths.dev corpus/nl/dev.spacy
+        --paths.vectors corpus/nl_vectors --system.seed ${vars.seed}
+    deps: [configs/nl_pos.cfg, corpus/nl/train.spacy, corpus/nl/dev.spacy, corpus/nl_vectors]
+    outputs: [training/nl_pos/model-best]
+
+  - name: pos-evaluate
+    help: "Score the tagger on ned.testb"
+    script:
+      - >-
+        python -m spacy_crf evaluate training/nl_pos/model-best corpus/nl/test.spacy
+        --train corpus/nl/train.spacy --json metrics/nl_pos.json
+    deps: [training/nl_pos/model-best, corpus/nl/test.spacy]
+    outputs: [metrics/nl_pos.json]
+
+  - name: pos-package
+    help: "Build the tagger's wheel and the library's"
+    script:
+      - >-
+        python -m spacy_crf package training/nl_pos/model-best packages/nl_pos --name pos_conll2002
+        --metrics metrics/nl_pos.json --meta configs/cards/nl_pos.json --meta assets/nl_vectors.json
+    deps: [training/nl_pos/model-best, metrics/nl_pos.json, configs/cards/nl_pos.json, assets/nl_vectors.json]
+    outputs: [packages/nl_pos]
 
   # The experiments keep track of their own runs, and timings are always taken anew.
   - name: seeds-run
@@ -81,6 +153,13 @@ commands:
   - name: small-run
     help: "Train on 200 and 2,000 sentences, beside spaCy's ner"
     script: ["python scripts/experiment.py configs/experiments/small.yml"]
+
+  - name: pos-peer-run
+    help: "Score the tagger beside spaCy's, on CoNLL-2002 and on a treebank"
+    script:
+      - >-
+        python scripts/pos_peer.py configs/nl_pos.cfg corpus/nl corpus/nl_vectors metrics/pos_peer.json
+        --treebank-train '${vars.treebank_train}' --treebank-test '${vars.treebank_test}'
 
   - name: new-label-run
     help: "Add MISC to a model that was trained without it"

@@ -7,7 +7,7 @@ import spacy
 import typer
 
 from spacy_crf.cli import run
-from spacy_crf.data.corpus import read_corpus, write_parts
+from spacy_crf.data.corpus import N_SENTS, read_corpus, write_parts
 from spacy_crf.data.counts import describe_corpus
 
 
@@ -23,10 +23,10 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
 
 @app.command(help=__doc__)
-def main(input_dir: Path, output_dir: Path, lang: Lang = Lang.nl) -> None:
+def main(input_dir: Path, output_dir: Path, lang: Lang = Lang.nl, n_sents: int = N_SENTS) -> None:
     nlp = spacy.blank(lang.value)
     parts = {
-        name: read_corpus(input_dir / f"{STEMS[lang]}.{suffix}", nlp)
+        name: read_corpus(input_dir / f"{STEMS[lang]}.{suffix}", nlp, n_sents=n_sents)
         for name, suffix in SUFFIXES.items()
     }
     write_parts(parts, output_dir)

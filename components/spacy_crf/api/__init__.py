@@ -1,14 +1,16 @@
 """Evaluation from Python. Each function returns what its command writes with `--json`.
 
 Data is a path or Docs, and a model is a pipeline, its folder or its name. `reading` is any of
-`encoding`, `word_column`, `n_sents`, `bad_spans` and `scheme`.
+`encoding`, `word_column`, `pos_column`, `n_sents`, `bad_spans` and `scheme`.
 """
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ..core.errors import InputError
 from ..core.files import atomic_output
+from ..evaluation.accuracy import accuracy_scores, tagged_corpus
 from ..evaluation.alignment import check_same_gold
 from ..evaluation.analysis import Analysis, analyse
 from ..evaluation.comparison import compare_systems
@@ -18,7 +20,7 @@ from ..evaluation.profile import profile
 from ..evaluation.report import render_report
 from ..evaluation.report.plots import Point, read_learning_curve
 from ..evaluation.scores import Scores
-from .models import Model, is_model, predict, vector_test
+from .models import Model, Task, is_model, load, model_name, predict, run, task_of, vector_test
 from .reading import Data, Reader
 
 __all__ = ["compare", "evaluate", "inspect", "score"]
@@ -28,6 +30,7 @@ def evaluate(
     model: Model,
     data: Data,
     *,
+    task: str | None = None,
     train: Data | None = None,
     raw_text: bool = False,
     html: str | Path | None = None,
@@ -36,13 +39,25 @@ def evaluate(
     tag_column: int = -1,
     **reading: Any,
 ) -> Scores:
-    """Score a pipeline on the data's own tokens and sentences, or with `raw_text`, on its own."""
+    """Score a pipeline on the data's own tokens and sentences, or with `raw_text`, on its own.
+
+    `task` is "ents", "tag" or "pos". By default it is the first that the pipeline writes.
+    """
     reader = Reader(**reading)
     if log and not html:
         raise InputError("--log is for the report; add --html PATH")
     curve = read_learning_curve(Path(log)) if log else None
+    nlp = load(model)
+    task = task_of(nlp) if task is None else Task(task)
+    if task != Task.ents:
+        seen = None if train is None else reader.with_tags(train, nlp, task, tag_column)[0]
+        gold, docs = reader.with_tags(data, nlp, task, tag_column)
+        system = tagged_corpus(list(run(nlp, docs, gold, raw_text)), model_name(model), task)
+        # Its tokens may differ from the gold's, so they are compared as entities.
+        analysis = analyse(gold, replace(system, tags=None), seen, seed)
+        return accuracy_scores(_finish(analysis, html, curve), task)
     seen = None if train is None else reader.corpus(train, "the training data", tag_column)
-    gold, system = predict(model, data, reader, tag_column, raw_text)
+    gold, system = predict(nlp, data, reader, tag_column, raw_text, model_name(model))
     return _finish(analyse(gold, system, seen, seed), html, curve)
 
 
@@ -91,7 +106,9 @@ def compare(
                 raise InputError(f"{role} is a model, so name the gold data too: compare A B DATA")
             return reader.both(system, gold_column, predicted_column)
         if is_model(system):
-            return predict(system, data, reader, _or(gold_column, -1), raw_text)
+            return predict(
+                load(system), data, reader, _or(gold_column, -1), raw_text, model_name(system)
+            )
         gold = reader.corpus(data, "the data", _or(gold_column, -1))
         return gold, reader.corpus(system, role, predicted_column, gold)
 

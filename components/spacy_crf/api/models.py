@@ -1,6 +1,7 @@
 """Runs any spaCy pipeline over the text of gold Docs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from enum import StrEnum
 from pathlib import Path
 
 import spacy
@@ -11,9 +12,16 @@ from ..core.errors import InputError
 from ..data.corpus import is_jsonl
 from ..data.vectors import load_vectors
 from ..evaluation.corpus import Corpus
+from ..pipeline.tagger import CRFTagger
 from .reading import Data, Reader
 
 Model = str | Path | Language
+
+
+class Task(StrEnum):
+    ents = "ents"
+    tag = "tag"
+    pos = "pos"
 
 
 def is_model(system: Model | Data) -> bool:
@@ -33,19 +41,33 @@ def load(model: Model) -> Language:
         raise InputError(f"cannot be loaded: {str(error).strip()}", model) from error
 
 
+def model_name(model: Model) -> str:
+    return f"{model.lang}_{model.meta['name']}" if isinstance(model, Language) else str(model)
+
+
+def task_of(nlp: Language) -> Task:
+    """Entities, unless the pipeline has a tagger and nothing that may write entities."""
+    assigned = {name for pipe in nlp.pipe_names for name in nlp.get_pipe_meta(pipe).assigns}
+    if "doc.ents" in assigned or not assigned & {"token.tag", "token.pos"}:
+        return Task.ents
+    own = [pipe.attribute for _, pipe in nlp.pipeline if isinstance(pipe, CRFTagger)]
+    return Task(own[0] if own else "tag" if "token.tag" in assigned else "pos")
+
+
 def predict(
-    model: Model, data: Data, reader: Reader, column: int, raw_text: bool
+    nlp: Language, data: Data, reader: Reader, column: int, raw_text: bool, name: str
 ) -> tuple[Corpus, Corpus]:
     """The gold corpus, and the model's entities in its text."""
-    nlp = load(model)
     gold, docs = reader.with_docs(data, nlp, column)
     # The tokens of JSONL were cut to fit its gold spans, which would give those away.
     raw_text = raw_text or (isinstance(data, str | Path) and is_jsonl(Path(data)))
+    return gold, Corpus.from_docs(run(nlp, docs, gold, raw_text), name)
+
+
+def run(nlp: Language, docs: list[Doc], gold: Corpus, raw_text: bool) -> Iterator[Doc]:
     if raw_text and any(len(doc.text) > nlp.max_length for doc in docs):
         raise InputError(f"has a document of over {nlp.max_length:,} characters", gold.name)
-    inputs = (doc.text if raw_text else _unlabelled(doc, nlp) for doc in docs)
-    name = f"{nlp.lang}_{nlp.meta['name']}" if model is nlp else str(model)
-    return gold, Corpus.from_docs(nlp.pipe(inputs), name)
+    return nlp.pipe(doc.text if raw_text else _unlabelled(doc, nlp) for doc in docs)
 
 
 def _unlabelled(doc: Doc, nlp: Language) -> Doc:

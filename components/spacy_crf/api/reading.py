@@ -14,6 +14,7 @@ from ..data.alignment import BadSpans
 from ..data.columns import ColumnFile, read_columns
 from ..data.corpus import N_SENTS, column_docs, is_docbin, is_jsonl, read_corpus
 from ..data.jsonl import read_jsonl
+from ..evaluation.accuracy import tagged_corpus
 from ..evaluation.corpus import Corpus
 from ..evaluation.tagged import Scheme, from_words, with_classes, with_tags
 from ..pipeline.confidence import register_confidence
@@ -38,6 +39,7 @@ class Reader:
     n_sents: int = N_SENTS
     bad_spans: BadSpans = BadSpans.stop
     scheme: Scheme | None = None
+    pos_column: int | None = None
 
     def corpus(self, data: Data, role: str, column: int = -1, gold: Corpus | None = None) -> Corpus:
         """Predictions name their `gold`, whose scheme they are expected to follow."""
@@ -62,6 +64,21 @@ class Reader:
         gold = with_tags(_unlabelled(table, words), tags, self.scheme)
         if not table.marks_articles:
             gold = replace(gold, documents=gold.sentences[:: self.n_sents])
+        return gold, docs
+
+    def with_tags(
+        self, data: Data, nlp: Language, attribute: str, column: int
+    ) -> tuple[Corpus, list[Doc]]:
+        """As `with_docs`, for the parts of speech in `tag_` or `pos_`."""
+        if isinstance(data, str | Path):
+            options = {key: value for key, value in vars(self).items() if key != "scheme"}
+            docs = read_corpus(Path(data), nlp, tag_column=column, **options)
+        else:
+            docs = list(data)
+        gold = tagged_corpus(docs, name_of(data, "the data"), attribute)
+        if not gold.entities:
+            cause = f"has no gold `{attribute}_`; set --pos-column, or another --task"
+            raise InputError(cause, gold.name)
         return gold, docs
 
     def both(

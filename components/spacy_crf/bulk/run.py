@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ..core.errors import InputError
+from ..core.extras import require_extra
 from .chunks import read_chunks
-from .extras import require_extra
 from .folder import OutputFolder, Progress, lock_folder
 from .formats import OutputFormat
 from .on_cores import available_cores, tag_on_cores

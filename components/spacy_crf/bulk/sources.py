@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from ..core.errors import InputError
-from .extras import require_extra
+from ..core.extras import require_extra
 
 
 class InputFormat(StrEnum):

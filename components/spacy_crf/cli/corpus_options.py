@@ -8,7 +8,7 @@ import typer
 from ..data.alignment import BadSpans
 
 Source = Annotated[
-    Path, typer.Argument(help="A column file, a .jsonl file, a .spacy file or a folder of those.")
+    Path, typer.Argument(help="Columns, CoNLL-U, .jsonl, .spacy or a folder of .spacy files.")
 ]
 Lang = Annotated[
     str | None, typer.Option(help="spaCy language whose tokenizer cuts JSONL.", show_default="xx")
@@ -30,6 +30,10 @@ TagColumn = Annotated[
     typer.Option(
         help="Column of the tags, counted from 1; -1 is the one so headed, else the last."
     ),
+]
+PosColumn = Annotated[
+    int | None,
+    typer.Option(help="Column of the parts of speech, or 0 for none.", show_default="detected"),
 ]
 Partial = Annotated[
     bool, typer.Option("--partial", help="Whatever is outside an entity is unknown, not O.")

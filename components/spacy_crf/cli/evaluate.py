@@ -4,6 +4,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from .. import api
+from ..api.models import Task
 from ..data.alignment import BadSpans
 from ..data.corpus import N_SENTS
 from . import corpus_options
@@ -13,7 +14,10 @@ from .output import check_outputs, print_scores, save_json
 
 def evaluate(
     model: Annotated[str, Argument(help="Any spaCy pipeline: its folder or its name.")],
-    data: Annotated[Path, Argument(help="Gold data: .spacy, columns or JSONL.")],
+    data: Annotated[Path, Argument(help="Gold data: .spacy, columns, CoNLL-U or JSONL.")],
+    task: Annotated[
+        Task | None, Option(help="What to score.", show_default="ents, if the model finds any")
+    ] = None,
     json_path: options.Json = None,
     html: options.Html = None,
     log: Annotated[
@@ -26,13 +30,15 @@ def evaluate(
     n_sents: corpus_options.NSents = N_SENTS,
     word_column: corpus_options.WordColumn = None,
     tag_column: corpus_options.TagColumn = -1,
+    pos_column: corpus_options.PosColumn = None,
     bad_spans: corpus_options.OnBadSpans = BadSpans.stop,
 ) -> None:
-    """Score a pipeline's entities, and explain its errors."""
+    """Score a pipeline's entities or parts of speech, and explain its errors."""
     check_outputs([json_path, html], [data, train, log])
     scores = api.evaluate(
         model,
         data,
+        task=task,
         train=train,
         raw_text=raw_text,
         html=html,
@@ -42,6 +48,7 @@ def evaluate(
         n_sents=n_sents,
         word_column=word_column,
         tag_column=tag_column,
+        pos_column=pos_column,
         bad_spans=bad_spans,
     )
     save_json(scores, json_path)

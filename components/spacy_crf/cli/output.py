@@ -8,6 +8,7 @@ import typer
 
 from ..core.errors import InputError
 from ..core.files import atomic_output
+from ..evaluation.accuracy import accuracy_tables
 from ..evaluation.scores import Scores
 from ..evaluation.tables import Table, score_tables, summarise_data
 
@@ -34,7 +35,8 @@ def save_json(result: Scores, path: Path | None) -> None:
 
 def print_scores(scores: Scores) -> None:
     print_lines([f"{scores['system']} on {summarise_data(scores['data'])}"])
-    print_tables(score_tables(scores), scores["notes"])
+    tables = accuracy_tables if "accuracy" in scores else score_tables
+    print_tables(tables(scores), scores["notes"])
 
 
 def print_tables(tables: Iterable[Table], notes: Iterable[str] = ()) -> None:

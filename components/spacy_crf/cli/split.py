@@ -24,6 +24,7 @@ def split(
     n_sents: options.NSents = N_SENTS,
     word_column: options.WordColumn = None,
     tag_column: options.TagColumn = -1,
+    pos_column: options.PosColumn = None,
     partial: options.Partial = False,
     bad_spans: options.OnBadSpans = BadSpans.stop,
 ) -> None:
@@ -39,6 +40,7 @@ def split(
         n_sents=n_sents,
         word_column=word_column,
         tag_column=tag_column,
+        pos_column=pos_column,
         partial=partial,
         bad_spans=bad_spans,
     )

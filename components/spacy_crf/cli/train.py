@@ -9,12 +9,15 @@ def train(
     config: Annotated[Path, Argument(exists=True, dir_okay=False, help="A spaCy config.")],
     output: Annotated[Path, Option(help="The folder for model-best, model-last and the log.")],
     gpu_id: Annotated[int, Option(help="The GPU to train on, or -1 for the CPU.")] = -1,
-    threads: Annotated[int, Option(min=1, help="More gain little, and stall a busy machine.")] = 1,
+    threads: Annotated[int, Option(min=1, help="Only a transformer gains much from more.")] = 1,
+    resume: Annotated[
+        bool, Option("--resume", help="Keep a checkpoint, and go on from one.")
+    ] = False,
 ) -> None:
     """Run `spacy train`, with its overrides. A stopped run leaves the output as it was."""
     from spacy.cli._util import parse_config_overrides
 
     from ..training import run
 
-    run.train(config, output, parse_config_overrides(context.args), gpu_id, threads)
+    run.train(config, output, parse_config_overrides(context.args), gpu_id, threads, resume)
     print(f"Wrote {output / 'model-best'}")

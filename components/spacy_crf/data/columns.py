@@ -16,6 +16,7 @@ from .text import read_lines
 
 _MARKER = re.compile(r'[ \t"]*-DOCSTART-', re.IGNORECASE)
 _COMMENT = re.compile(r"# .*=")
+_NO_POS = re.compile(r"[Oo_?-]|[BIESLUM]-.+|[\d.:-]+")
 _LONG_SENTENCE = 200  # tokens
 
 logger = logging.getLogger(__name__)
@@ -91,18 +92,39 @@ class ColumnFile:
                 raise InputError(f"column {index % self.width + 1} is empty", self.path, line)
         return cells
 
-    def words(self, column: int | None = None) -> list[list[str]]:
+    def word_column(self, given: int | None) -> int:
         """By default, the column that the heading names, else the first that is no row number."""
-        if column is None:
-            column = min(self.named(headings.WORDS), default=None)
-        words = self.cells(1 if column is None else column)
-        if column is not None or self.width < 3 or not all("".join(w).isdecimal() for w in words):
-            return words
+        column = min(self.named(headings.WORDS), default=None) if given is None else given
+        if column is not None:
+            return column
+        words = self.cells(1)
+        if self.width < 3 or not all("".join(sentence).isdecimal() for sentence in words):
+            return 1
         if not _counts_rows(words):
             cause = "column 1 holds numbers, not words; name the words' column with --word-column"
             raise InputError(cause, self.path, self.articles[0][0].line)
         logger.warning("%s: column 1 numbers the rows, so the words are column 2", self.path)
-        return self.cells(2)
+        return 2
+
+    def words(self, column: int | None = None) -> list[list[str]]:
+        return self.cells(self.word_column(column))
+
+    def pos_column(self, given: int | None, word_column: int, tag_column: int) -> int:
+        """By default the one so headed, else the one after the words if it looks so, else 0."""
+        if given is not None:
+            return given
+        words, tags = (column % (self.width + 1) for column in (word_column, tag_column))
+        column = min(self.named(headings.POS), default=0 if self.names else words + 1)
+        if not 0 < column <= self.width or (column == tags and not self.names):
+            return 0
+        rows = [row for sentence in self.sentences for row in sentence.rows]
+        values = {row[column - 1] for row in rows}
+        if "" in values or all(map(_NO_POS.fullmatch, values)):
+            return 0
+        # A lemma mostly starts as its word does.
+        pairs = [(row[words - 1], row[column - 1]) for row in rows if row[words - 1].isalpha()]
+        alike = sum(word[:2].lower() == cell[:2].lower() for word, cell in pairs)
+        return column if 2 * alike <= len(pairs) else 0
 
     def tags(self, column: int) -> list[list[str]]:
         """A column that must hold entity tags."""
@@ -118,13 +140,20 @@ class ColumnFile:
                     first_lines.setdefault(parse_tag(tag)[1], line)
                 except InputError as error:
                     cause = f"in column {column if column > 0 else self.width + 1 + column}, "
-                    raise InputError(cause + error.cause, self.path, line) from None
+                    cause += error.cause
+                    if not any(_NO_POS.fullmatch(cell) for cells in tags for cell in cells):
+                        cause += ". If it holds parts of speech, convert it with --pos-column"
+                    raise InputError(cause, self.path, line) from None
         check_spellings(first_lines, self.path)
         return tags
 
 
 def read_columns(path: Path, encoding: str | None = None) -> ColumnFile:
-    blocks, marks_articles, heading = _find_sentences(read_lines(path, encoding))
+    return parse_columns(read_lines(path, encoding), path)
+
+
+def parse_columns(lines: list[str], path: Path) -> ColumnFile:
+    blocks, marks_articles, heading = _find_sentences(lines)
     lines = [text for article in blocks for _, texts in article for text in texts]
     if not lines:
         raise InputError("is empty: it holds no tokens", path)

@@ -1,25 +1,25 @@
 """Annotated files of any format as gold Docs. A token whose tag is unknown has `ent_iob == 0`."""
 
-import logging
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from itertools import islice
 from pathlib import Path
 
 from spacy.language import Language
-from spacy.tokens import Doc, DocBin, Span
+from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from ..core.errors import InputError
 from ..core.files import atomic_output
-from ..core.tags import UNKNOWN, parse_tag, tags_to_spans
+from ..core.tags import UNIVERSAL_TAGS, UNKNOWN
 from .alignment import BadSpans
-from .columns import ColumnFile, read_columns
+from .columns import ColumnFile, parse_columns
+from .conllu import is_conllu, read_conllu
+from .docs import TaggedSentence, cut_into_docs, make_doc
 from .jsonl import read_jsonl
+from .text import read_lines
 
 N_SENTS = 10
-
-logger = logging.getLogger(__name__)
 
 
 def read_corpus(
@@ -30,24 +30,30 @@ def read_corpus(
     n_sents: int = N_SENTS,
     word_column: int | None = None,
     tag_column: int = -1,
+    pos_column: int | None = None,
     partial: bool = False,
     bad_spans: BadSpans = BadSpans.stop,
 ) -> list[Doc]:
-    """Read a DocBin (.spacy, or a folder of them), JSONL (.jsonl, .ndjson, .json) or columns.
+    """Read a DocBin (.spacy, or a folder of them), JSONL (by its ending), CoNLL-U or columns.
 
     With `partial`, whatever is outside an entity is unknown. Notes are logged as warnings.
     """
     path = Path(path)
     if not path.exists():
         raise InputError("no such file or folder", path)
+    has_columns = (word_column, tag_column, pos_column) != (None, -1, None)
     if is_docbin(path):
         docs = _read_docbins(path, nlp.vocab)
     elif is_jsonl(path):
         docs = read_jsonl(path, nlp, encoding, bad_spans)
+    elif is_conllu(lines := read_lines(path, encoding)) and not has_columns:
+        articles, marks_articles = read_conllu(lines, path)
+        if not marks_articles:
+            articles = cut_into_docs(articles[0], n_sents, path, "# newdoc")
+        docs = [make_doc(nlp.vocab, article) for article in articles]
     else:
-        table = read_columns(path, encoding)
-        words, tags = table.words(word_column), table.tags(table.tag_column(tag_column))
-        docs = column_docs(table, words, tags, nlp.vocab, n_sents)
+        table = parse_columns(lines, path)
+        docs = _read_column_docs(table, nlp.vocab, n_sents, word_column, tag_column, pos_column)
     if partial:
         for doc in docs:
             doc.set_ents(list(doc.ents), default="missing")
@@ -94,35 +100,49 @@ def _read_docbins(path: Path, vocab: Vocab) -> list[Doc]:
     return docs
 
 
-def column_docs(
-    table: ColumnFile, words: list[list[str]], tags: list[list[str]], vocab: Vocab, n_sents: int
+def _read_column_docs(
+    table: ColumnFile,
+    vocab: Vocab,
+    n_sents: int,
+    word_column: int | None,
+    tag_column: int,
+    pos_column: int | None,
 ) -> list[Doc]:
-    if n_sents < 1:
-        raise InputError("--n-sents must be 1 or more")
+    word_column, tag_column = table.word_column(word_column), table.tag_column(tag_column)
+    pos_column = table.pos_column(pos_column, word_column, tag_column)
+    words = table.cells(word_column)
+    pos = table.cells(pos_column) if pos_column else None
+    if pos_column and (pos_column - word_column) % (table.width + 1) == 0:
+        raise InputError("--pos-column names the column of the words", table.path)
+    if pos_column and (pos_column - tag_column) % (table.width + 1) == 0:
+        tags = [[UNKNOWN] * len(sentence) for sentence in words]
+    else:
+        tags = table.tags(tag_column)
+    return column_docs(table, words, tags, vocab, n_sents, pos)
+
+
+def column_docs(
+    table: ColumnFile,
+    words: list[list[str]],
+    tags: list[list[str]],
+    vocab: Vocab,
+    n_sents: int,
+    pos: list[list[str]] | None = None,
+) -> list[Doc]:
+    """Parts of speech go to `tag_`, and to `pos_` too if all are Universal."""
     if words == tags:
         raise InputError("--word-column and --tag-column name the same column", table.path)
+    sentences = list(map(TaggedSentence, words, tags))
+    if pos is not None:
+        pos = [["" if cell == "_" else cell for cell in cells] for cells in pos]
+        universal = {cell for cells in pos for cell in cells} <= {"", *UNIVERSAL_TAGS}
+        sentences = [
+            sentence._replace(tags=cells, pos=cells if universal else None)
+            for sentence, cells in zip(sentences, pos, strict=True)
+        ]
     if table.marks_articles:
-        sizes = [len(article) for article in table.articles]
+        remaining = iter(sentences)
+        articles = [list(islice(remaining, len(article))) for article in table.articles]
     else:
-        sizes = [n_sents] * len(words[::n_sents])
-        note = "%s: no -DOCSTART- lines mark articles, so it is cut into Docs of %d sentence(s)"
-        logger.warning(note, table.path, n_sents)
-    sentences = zip(words, tags, strict=True)
-    return [_make_doc(vocab, list(islice(sentences, size))) for size in sizes]
-
-
-def _make_doc(vocab: Vocab, sentences: Sequence[tuple[list[str], list[str]]]) -> Doc:
-    starts: list[bool | int | None] = [i == 0 for words, _ in sentences for i in range(len(words))]
-    doc = Doc(vocab, [word for words, _ in sentences for word in words], sent_starts=starts)
-    entities: list[Span] = []
-    unknown: list[Span] = []
-    offset = 0
-    for _, tags in sentences:
-        for start, end, label in tags_to_spans(tags):
-            entities.append(Span(doc, offset + start, offset + end, label))
-        for i, tag in enumerate(tags, offset):
-            if parse_tag(tag)[0] == UNKNOWN:
-                unknown.append(doc[i : i + 1])
-        offset += len(tags)
-    doc.set_ents(entities, missing=unknown, default="outside")
-    return doc
+        articles = cut_into_docs(sentences, n_sents, table.path, "-DOCSTART-")
+    return [make_doc(vocab, article) for article in articles]

@@ -17,9 +17,13 @@ def describe_corpus(docs: Sequence[Doc]) -> str:
     else:
         counts[0] += f" ({len(docs) - len(marked):,} with no sentences marked)"
     counts.append(f"{sum(map(len, docs)):,} tokens")
-    if unknown:
-        counts[-1] += f" ({unknown:,} with an unknown tag)"
-    counts.append(f"{labels.total():,} entities")
+    parts_of_speech = {key for doc in docs for key in doc.to_array("TAG").tolist()} - {0}
+    if unknown < sum(map(len, docs)) or not parts_of_speech:
+        if unknown:
+            counts[-1] += f" ({unknown:,} with an unknown tag)"
+        counts.append(f"{labels.total():,} entities")
     if labels:
         counts[-1] += f" ({', '.join(f'{name} {n:,}' for name, n in sorted(labels.items()))})"
+    if parts_of_speech:
+        counts.append(f"{len(parts_of_speech):,} POS tags")
     return ", ".join(counts)

@@ -24,7 +24,7 @@ def plan_runs(experiment: dict[str, Any], row: dict[str, Any], folder: Path) -> 
         paths["train"] = sample.as_posix()
 
     ours = load_config(experiment["config"])
-    base = _spacy_ner(ours) if row.get("spacy_ner") else ours
+    base = spacy_config(ours, "ner") if row.get("spacy_ner") else ours
     runs = []
     for seed in row.get("seeds", [0]):
         config = base.copy()
@@ -46,9 +46,9 @@ def _override(config: Config, overrides: dict[str, Any]) -> None:
         section[key] = copy.deepcopy(value)
 
 
-def _spacy_ner(ours: Config) -> Config:
-    """What `spacy init config --pipeline ner` writes, with the vectors and the corpus's tokens."""
-    config = init_config(lang=ours["nlp"]["lang"], pipeline=["ner"], optimize="efficiency")
+def spacy_config(ours: Config, component: str) -> Config:
+    """What `spacy init config` writes, with the vectors and the corpus's tokens."""
+    config = init_config(lang=ours["nlp"]["lang"], pipeline=[component], optimize="efficiency")
     config["components"]["tok2vec"]["model"]["embed"]["include_static_vectors"] = True
     config["corpora"] = copy.deepcopy(ours["corpora"])
     return config

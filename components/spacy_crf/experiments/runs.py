@@ -56,7 +56,7 @@ def finish(run: Run) -> dict[str, Any]:
     seconds = time.perf_counter() - started
     shutil.rmtree(run.model.with_name("model-last"))
     call(["spacy_crf", "evaluate", run.model, run.test, "--json", test], log)
-    dev_f1 = srsly.read_json(run.model / "meta.json")["performance"]["ents_f"]
+    dev_f1 = srsly.read_json(run.model / "meta.json")["performance"].get("ents_f")
     scores = srsly.read_json(test) | {"dev_f1": dev_f1, "training_seconds": seconds, "stamp": stamp}
     save(record, scores)
     test.unlink()

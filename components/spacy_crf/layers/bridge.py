@@ -35,6 +35,10 @@ def _survive_forks() -> None:
         os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
 
 
+def _trainable(module: torch.nn.Module) -> list[torch.nn.Parameter]:
+    return [weight for weight in module.parameters() if weight.requires_grad]
+
+
 class TorchBridge(Shim):
     """Holds a module that predicts and is saved, and a copy of it that trains.
 
@@ -42,11 +46,13 @@ class TorchBridge(Shim):
     Neither ever changes mode, so threads can predict at once.
     """
 
-    def __init__(self, module_class: Callable[..., torch.nn.Module]):
+    def __init__(self, module_class: Callable[..., torch.nn.Module], rate_scale: float = 1.0):
         super().__init__(None)
         _survive_forks()
+        self._rate_scale = rate_scale
         self._module_class = module_class
         self._trainee: Any = None
+        self._optimizer: Any = None
         self._updates = 0
         self.device = torch.device("cpu")
 
@@ -82,8 +88,7 @@ class TorchBridge(Shim):
         if not is_train:
             with torch.inference_mode():
                 return list(self.module(*inputs)), lambda gradients: None
-        if self._trainee is None:
-            self._trainee = copy.deepcopy(self.module).train()
+        self._start_training()
         with torch.enable_grad():
             outputs = self._trainee(*inputs)
 
@@ -95,15 +100,34 @@ class TorchBridge(Shim):
 
         return [output.detach() for output in outputs], backprop
 
+    def _start_training(self) -> None:
+        if self._trainee is None:
+            frozen = {id(w): w for w in self.module.parameters() if not w.requires_grad}
+            self._trainee = copy.deepcopy(self.module, frozen).train()
+            self._optimizer = torch.optim.Adam(_trainable(self._trainee), fused=True)
+
+    def training_state(self) -> dict[str, Any] | None:
+        """What `to_bytes` leaves out: the weights before averaging, and Adam's moments."""
+        if self._trainee is None:
+            return None
+        weights = [weight.detach() for weight in _trainable(self._trainee)]
+        return {"weights": weights, "adam": self._optimizer.state_dict(), "updates": self._updates}
+
+    def resume_training(self, state: dict[str, Any] | None) -> None:
+        if state is not None:
+            self._start_training()
+            for weight, saved in zip(_trainable(self._trainee), state["weights"], strict=True):
+                weight.data.copy_(saved)
+            self._optimizer.load_state_dict(state["adam"])
+            self._updates = state["updates"]
+
     def finish_update(self, optimizer: Optimizer) -> None:
         """Step torch's fused Adam, with the settings that thinc's optimizer has now."""
-        weights = [] if self._trainee is None else list(self._trainee.parameters())
+        weights = [] if self._trainee is None else _trainable(self._trainee)
         if all(weight.grad is None for weight in weights):
             return
-        if self._optimizer is None:
-            self._optimizer = torch.optim.Adam(weights, fused=True)
         self._optimizer.param_groups[0].update(
-            lr=optimizer.learn_rate,
+            lr=float(optimizer.learn_rate * self._rate_scale),
             betas=(optimizer.b1, optimizer.b2),
             eps=optimizer.eps,
             weight_decay=optimizer.L2,
@@ -118,7 +142,7 @@ class TorchBridge(Shim):
         # thinc's own rate of averaging.
         share = 1.0 if optimizer.averages is None else max(9 / (10 + self._updates), 1e-4)
         with torch.no_grad():
-            for average, weight in zip(self.module.parameters(), weights, strict=True):
+            for average, weight in zip(_trainable(self.module), weights, strict=True):
                 average.lerp_(weight, share)
         self.weights_changed()
 
@@ -133,7 +157,7 @@ class TorchBridge(Shim):
         state = None
         if self.is_built:
             state = {
-                name: tensor.cpu().numpy().astype("<f4").tobytes()
+                name: tensor.cpu().numpy().astype("<f4", copy=False).ravel().view(np.uint8).data
                 for name, tensor in self.module.state_dict().items()
             }
         return srsly.msgpack_dumps({"format": FORMAT_VERSION, "args": self.cfg, "state": state})

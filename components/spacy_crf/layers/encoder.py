@@ -3,14 +3,13 @@
 import contextlib
 from collections import Counter
 from collections.abc import Callable
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import torch
 from spacy.tokens import Doc
 from spacy.vectors import Vectors
-from thinc.api import Model, torch2xp, xp2torch
+from thinc.api import Model
 from thinc.types import Floats2d
 
 from ..core.packing import distinct, lengths_of
@@ -21,6 +20,7 @@ from . import vectors as vector_table
 from .bridge import TorchBridge
 from .features import N_SHAPE_FLAGS, N_SPECIAL_CHARS, Featurizer, learn_lexicon
 from .layout import Layout, check_ignore
+from .rows import encode_tokens
 
 ENCODER_NAME = "spacy_crf.bilstm_encoder"
 _LOWEST = dict.fromkeys(["char_width", "char_kernel", "max_chars", "lstm_depth"], 1)
@@ -149,32 +149,18 @@ def _initialize(model: Model, X: list[Doc] | None = None, Y: Any = None) -> None
 
 def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2d], Callable]:
     bridge: Any = model.shims[0]
-    width, device = bridge.module.width, bridge.device
-    layout = Layout(docs, model.attrs["settings"]["ignore"]) if docs else None
-    if not layout:
-        return [model.ops.alloc2f(len(doc), width) for doc in docs], lambda gradients: []
 
-    numbers: dict[str, int] = {}
-    lower_of = np.array([numbers.setdefault(form.lower(), len(numbers)) for form in layout.forms])
-    groups = layout.doc_of * len(numbers) + lower_of[layout.form_of]
-    text = Text(
-        layout.forms,
-        layout.form_of,
-        lengths_of(layout.starts),
-        distinct(groups)[1],
-        *bridge.reader(model.attrs["lexicon"], docs[0].vocab.vectors),
-    )
-    (states,), backprop_states = bridge((text, model.attrs["dropout_rate"]), is_train)
+    def inputs_of(layout: Layout) -> tuple[Text, float]:
+        numbers: dict[str, int] = {}
+        lower = [numbers.setdefault(form.lower(), len(numbers)) for form in layout.forms]
+        groups = layout.doc_of * len(numbers) + np.array(lower)[layout.form_of]
+        text = Text(
+            layout.forms,
+            layout.form_of,
+            lengths_of(layout.starts),
+            distinct(groups)[1],
+            *bridge.reader(model.attrs["lexicon"], docs[0].vocab.vectors),
+        )
+        return text, model.attrs["dropout_rate"]
 
-    rows: Any = torch2xp(states, ops=model.ops)
-    offsets = layout.offsets.tolist()
-    tokens = model.ops.xp.asarray(layout.first_token)
-    if len(tokens) < offsets[-1]:
-        rows, of_words = model.ops.alloc2f(offsets[-1], width), rows
-        rows[tokens] = of_words
-
-    def backprop(gradients: list[Floats2d]) -> list:
-        backprop_states([xp2torch(model.ops.xp.concatenate(gradients)[tokens], device=device)])
-        return []
-
-    return [rows[first:stop] for first, stop in pairwise(offsets)], backprop
+    return encode_tokens(model, docs, is_train, inputs_of)

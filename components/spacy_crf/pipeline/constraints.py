@@ -37,9 +37,13 @@ def preset_marks(doc: Doc) -> np.ndarray:
     return marks
 
 
+def same_tokens(example: Example) -> bool:
+    return np.array_equal(example.predicted.to_array("ORTH"), example.reference.to_array("ORTH"))
+
+
 def gold_marks(example: Example) -> np.ndarray:
     """The gold entities on the predicted Doc's tokens. Those that do not align are missing."""
-    if np.array_equal(example.predicted.to_array("ORTH"), example.reference.to_array("ORTH")):
+    if same_tokens(example):
         return entity_marks(example.reference)
     marks = [
         (_IOB_OF_BILUO.get(tag[0], MISSING), get_string_id(tag[2:])) if tag else (MISSING, 0)

@@ -6,16 +6,19 @@ from thinc.api import Model
 
 from .ner import CRFEntityRecognizer
 from .sentencizer import split_sentences
+from .tagger import CRFTagger
+
+_DEFAULT_MODEL = {
+    "@architectures": "spacy_crf.CRF.v1",
+    "tok2vec": {"@architectures": "spacy_crf.BiLSTMEncoder.v1"},
+}
 
 
 @Language.factory(
     "crf_ner",
     assigns=["doc.ents", "token.ent_iob", "token.ent_type", "span._.confidence"],
     default_config={
-        "model": {
-            "@architectures": "spacy_crf.CRF.v1",
-            "tok2vec": {"@architectures": "spacy_crf.BiLSTMEncoder.v1"},
-        },
+        "model": _DEFAULT_MODEL,
         "scheme": "BIOES",
         "overwrite": False,
         "spans_key": None,
@@ -46,6 +49,26 @@ def make_crf_ner(
         threshold=threshold,
         ignore=ignore,
         scorer=scorer,
+    )
+
+
+@Language.factory(
+    "crf_tagger",
+    assigns=["token.tag", "token.pos"],
+    default_config={
+        "model": _DEFAULT_MODEL,
+        "attribute": "tag",
+        "overwrite": False,
+        "scorer": {"@scorers": "spacy_crf.TagScorer.v1"},
+    },
+    # It reports only one of the two, which then decides alone.
+    default_score_weights={"tag_acc": 0.5, "pos_acc": 0.5},
+)
+def make_crf_tagger(
+    nlp: Language, name: str, model: Model, attribute: str, overwrite: bool, scorer: Callable | None
+) -> CRFTagger:
+    return CRFTagger(
+        nlp.vocab, model, name, attribute=attribute, overwrite=overwrite, scorer=scorer
     )
 
 

@@ -13,6 +13,7 @@ from thinc.api import Model
 from ..core.words import describe
 from ..layers.encoder import ENCODER_NAME
 from ..layers.layout import IGNORABLE
+from ..layers.transformer import TRANSFORMER_NAME
 
 _LATIN = string.printable.strip() + "".join(map(chr, range(0xC0, 0x180)))
 
@@ -23,12 +24,14 @@ def initialize_model(
     own = [node for node in model.walk() if node.name == ENCODER_NAME]
     pipes: list[Any] = [pipe for _, pipe in nlp.pipeline] if nlp else []
     shared = [pipe.model for pipe in pipes if name in getattr(pipe, "listening_components", [])]
-    shared = [encoder for encoder in shared if encoder.name == ENCODER_NAME]
-    for encoder in own + shared:
+    for encoder in model, *shared:
         read_tagged_tokens(encoder, ignore)
+    shared = [encoder for encoder in shared if encoder.name == ENCODER_NAME]
 
     docs = [example.predicted for example in examples]
-    if (own or shared) and not any(eg.reference.has_annotation("ENT_IOB") for eg in examples):
+    if (own or shared) and not any(
+        eg.reference.has_annotation(attr) for eg in examples for attr in ("ENT_IOB", "TAG", "POS")
+    ):
         warnings.warn(
             f"'{name}' was initialized without its training data, so it has no word embeddings "
             "and reads only Latin letters. Call nlp.initialize(lambda: examples).",
@@ -45,7 +48,7 @@ def initialize_model(
 def read_tagged_tokens(model: Model, ignore: Sequence[str]) -> None:
     """A token that the component tags must be one that its encoder reads."""
     for node in model.walk():
-        if node.name == ENCODER_NAME:
+        if node.name in (ENCODER_NAME, TRANSFORMER_NAME):
             settings = node.attrs["settings"]
             settings["ignore"] = [kind for kind in settings["ignore"] if kind in ignore]
 

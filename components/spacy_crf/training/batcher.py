@@ -15,12 +15,15 @@ from spacy.training import Example
 from spacy.util import get_lang_class
 
 from ..layers.layout import IGNORABLE, Layout
-from ..pipeline.constraints import INSIDE
-from .copies import pieces
+from ..pipeline.constraints import INSIDE, same_tokens
+from .copies import pieces, reordered
 
 
 def create_run_batcher(
-    size: int = 1700, run_length: int = 500, augmenter: Callable | None = None
+    size: int = 1700,
+    run_length: int = 500,
+    augmenter: Callable | None = None,
+    shuffle_sentences: bool = False,
 ) -> Callable[[Iterable[Example]], Iterator[list[Example]]]:
     """Both sizes count tokens. Every epoch has the same number of batches."""
     if min(size, run_length) < 1:
@@ -28,6 +31,8 @@ def create_run_batcher(
     language_of = functools.cache(lambda vocab: get_lang_class(vocab.lang or "xx")(vocab))
 
     def batches(examples: Iterable[Example]) -> Iterator[list[Example]]:
+        if shuffle_sentences:
+            examples = map(_shuffled, examples)
         runs = [run for example in examples if len(example) for run in _cut(example, run_length)]
         if not runs:
             return
@@ -42,6 +47,19 @@ def create_run_batcher(
             yield batch
 
     return batches
+
+
+def _shuffled(example: Example) -> Example:
+    """Its sentences in another order, where the tokens agree and nothing would be torn apart."""
+    predicted, reference = example.predicted, example.reference
+    if len(example) < 2 or reference.spans or not same_tokens(example):
+        return example
+    layout = Layout([reference], IGNORABLE)
+    starts = layout.first_token[layout.starts][1:]
+    starts = starts[reference.to_array("ENT_IOB")[starts] != INSIDE]
+    sentences = np.split(np.arange(len(reference)), starts)
+    random.shuffle(sentences)
+    return Example(reordered(predicted, sentences), reordered(reference, sentences))
 
 
 def _cut(example: Example, run_length: int) -> list[Example]:

@@ -8,7 +8,6 @@ from spacy.language import Language
 from spacy.training import Example
 from spacy.util import resolve_dot_names
 
-from ..pipeline.constraints import constrain, gold_marks
 from ..pipeline.decoding import Lattice
 from ..pipeline.ner import UNCALIBRATED, CRFEntityRecognizer
 
@@ -23,6 +22,8 @@ def create_calibrate_callback() -> Callable[[Language], Language]:
     examples: list[Example] = []
 
     def calibrate(nlp: Language) -> Language:
+        if not any(isinstance(pipe, CRFEntityRecognizer) for _, pipe in nlp.pipeline):
+            return nlp
         if not examples:
             config = nlp.config.interpolate()
             (corpus,) = resolve_dot_names(config, [config["training"]["dev_corpus"]])
@@ -50,7 +51,7 @@ def _fit(pipe: CRFEntityRecognizer, examples: list[Example]) -> dict[str, float]
     if lattice is None:
         return UNCALIBRATED.copy()
     scheme, found = pipe._scheme, lattice.best
-    gold = constrain(np.concatenate(list(map(gold_marks, examples))), layout, scheme, pipe.labels)
+    gold = pipe._gold(examples, layout)
     gold_spans = scheme.decode(gold.permitted.argmax(axis=1), gold.starts)
     answers = set(zip(*gold_spans, strict=True))
     right = np.array([span in answers for span in zip(*found, strict=True)], dtype=bool)

@@ -54,6 +54,19 @@ def pieces(doc: Doc, edges: np.ndarray) -> Iterator[Doc]:
         yield copy
 
 
+def reordered(doc: Doc, sentences: list[np.ndarray]) -> Doc:
+    """The same sentences, given as their tokens' numbers, in this order and with no parse."""
+    names = [
+        "SENT_START",
+        *(n for n in _annotations(doc) if n not in ("SENT_START", "HEAD", "DEP")),
+    ]
+    table = doc.to_array(["ORTH", "SPACY", *names])
+    table[[sentence[0] for sentence in sentences], 2] = 1
+    copy = _build(doc, table[np.concatenate(sentences)], names)
+    copy.cats = dict(doc.cats)
+    return copy
+
+
 def _annotations(doc: Doc) -> list[str]:
     used: Any = doc.to_array(_ANNOTATIONS).any(axis=0)
     names = [name for name, is_used in zip(_ANNOTATIONS, used, strict=True) if is_used]

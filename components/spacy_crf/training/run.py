@@ -1,23 +1,31 @@
-import sys
+import shutil
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import Any
 
 import torch
+from filelock import FileLock, Timeout
 from spacy.cli._util import setup_gpu, show_validation_error
+from spacy.language import Language
 from spacy.training.initialize import init_nlp
-from spacy.training.loop import train as train_loop
 from spacy.util import load_config
 from threadpoolctl import threadpool_limits
 
 from ..core.errors import InputError
-from ..core.files import atomic_output
+from ..core.files import atomic_output, move_entries
+from .checkpoint import Checkpoint
 from .logger import LOG_NAME
+from .loop import train_loop
 
 _OUTPUTS = {"model-best", "model-last", LOG_NAME}
 
 
 def train(
-    config_path: Path, output: Path, overrides: dict[str, Any], gpu_id: int = -1, threads: int = 1
+    config_path: Path,
+    output: Path,
+    overrides: dict[str, Any],
+    gpu_id: int = -1,
+    threads: int = 1,
+    resume: bool = False,
 ) -> None:
     """`spacy train`, but `output` appears only once training has finished."""
     if output.exists() and not {path.name for path in output.iterdir()} <= _OUTPUTS:
@@ -26,21 +34,26 @@ def train(
     setup_gpu(gpu_id, silent=True)
     with show_validation_error(config_path):
         nlp = init_nlp(load_config(config_path, overrides=overrides), use_gpu=gpu_id)
-    with atomic_output(output) as draft, threadpool_limits(threads):
-        draft.mkdir()
-        train_loop(
-            nlp, draft, use_gpu=gpu_id, stdout=cast(IO, _Progress(draft, output)), stderr=sys.stderr
-        )
+    with threadpool_limits(threads):
+        if resume:
+            _train_with_checkpoints(nlp, output)
+            return
+        with atomic_output(output) as draft:
+            draft.mkdir()
+            train_loop(nlp, draft)
 
 
-class _Progress:
-    """Standard output, on which spaCy names the output and not its draft."""
-
-    def __init__(self, draft: Path, output: Path):
-        self._paths = str(draft), str(output)
-
-    def write(self, text: str) -> None:
-        print(text.replace(*self._paths), end="", flush=True)
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(sys.stdout, name)
+def _train_with_checkpoints(nlp: Language, output: Path) -> None:
+    folder = output.resolve().with_name(f"{output.resolve().name}.checkpoint")
+    checkpoint = Checkpoint(folder, nlp.config)
+    try:
+        lock = FileLock(folder / "lock").acquire(blocking=False)
+    except Timeout:
+        raise InputError("is in use by another run; stop that one first", folder) from None
+    with lock:
+        train_loop(nlp, checkpoint.outputs, checkpoint)
+        with atomic_output(output) as draft:
+            draft.mkdir()
+            checkpoint.forget_state()
+            move_entries(checkpoint.outputs, draft)
+    shutil.rmtree(folder)

@@ -74,6 +74,8 @@ def _performance(path: Path) -> dict[str, Any]:
     """The scores of `spacy-crf evaluate`, under spaCy's names."""
     metrics = _read_object(path)
     try:
+        if "accuracy" in metrics:
+            return {f"{metrics['attribute']}_acc": float(metrics["accuracy"])}
         overall = {f"ents_{short}": float(metrics[name]) for short, name in _SCORES.items()}
         per_type = {
             label: {short: float(scores[name]) for short, name in _SCORES.items()}
@@ -113,8 +115,14 @@ def render_readme(meta: dict[str, Any]) -> str:
 
 def _scores_section(meta: dict[str, Any]) -> list[str]:
     performance = meta.get("performance") or {}
+    scored_on = f"Scored on {meta['scored_on']}." if meta.get("scored_on") else ""
+    accuracies = [
+        f"Accuracy of `{attribute}_`: {100 * performance[f'{attribute}_acc']:.2f}."
+        for attribute in ("tag", "pos")
+        if performance.get(f"{attribute}_acc")
+    ]
     if performance.get("ents_f") is None:
-        return []
+        return ["## Scores", scored_on, *accuracies] if accuracies else []
     per_type = sorted((performance.get("ents_per_type") or {}).items())
     overall = {short: performance[f"ents_{short}"] for short in _SCORES}
     overall["support"] = sum(scores.get("support", 0) for _, scores in per_type) or ""
@@ -122,8 +130,8 @@ def _scores_section(meta: dict[str, Any]) -> list[str]:
         (label, *(f"{100 * scores[short]:.2f}" for short in _SCORES), scores.get("support", ""))
         for label, scores in [*per_type, ("All", overall)]
     ]
-    scored_on = f"Scored on {meta['scored_on']}." if meta.get("scored_on") else ""
-    return ["## Scores", scored_on, _table(("Type", "Precision", "Recall", "F1", "Entities"), rows)]
+    table = _table(("Type", "Precision", "Recall", "F1", "Entities"), rows)
+    return ["## Scores", scored_on, table, *accuracies]
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:

@@ -3,7 +3,7 @@
 import re
 import subprocess
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ import pyproject_hooks
 import srsly
 from packaging.version import InvalidVersion, Version
 from spacy.cli.package import package
-from spacy.util import get_minor_version_range
+from spacy.util import get_minor_version_range, load_config
 
 from ..core.errors import InputError
 from ..core.files import atomic_output
@@ -44,12 +44,28 @@ def write_wheels(
     others = [
         r for r in meta.get("requirements", []) if not re.match(rf"{DISTRIBUTION}(?![\w-])", r)
     ]
-    ours = DISTRIBUTION + get_minor_version_range(metadata.version(DISTRIBUTION))
+    pretrained = list(_pretrained_encoders(load_config(model / "config.cfg", interpolate=True)))
+    meta["sources"] = [*(meta.get("sources") or []), *map(_credit, pretrained)]
+    ours = DISTRIBUTION + "[transformers]" * bool(pretrained)
+    ours += get_minor_version_range(metadata.version(DISTRIBUTION))
     meta["requirements"] = [ours, *others]
     with atomic_output(output) as draft:
         draft.mkdir()
         wheels = [_write_model_wheel(model, meta, draft), write_library_wheel(draft)]
     return [output / wheel.name for wheel in wheels]
+
+
+def _pretrained_encoders(section: dict[str, Any]) -> Iterator[str]:
+    if str(section.get("@architectures")).startswith("spacy_crf.TransformerEncoder."):
+        yield section["name"]
+    for value in section.values():
+        if isinstance(value, dict):
+            yield from _pretrained_encoders(value)
+
+
+def _credit(encoder: str) -> dict[str, str]:
+    name = Path(encoder).resolve().name if Path(encoder).is_dir() else encoder
+    return {"name": f"Pretrained encoder: {name}", "license": "see its own card"}
 
 
 def model_name(name: str, lang: str) -> str:

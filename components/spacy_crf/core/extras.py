@@ -1,8 +1,12 @@
 from importlib.util import find_spec
 
-from ..core.errors import InputError
+from .errors import InputError
 
-_MODULES = {"parquet": ["pyarrow"], "ray": ["ray", "pyarrow", "pandas"]}
+_MODULES = {
+    "parquet": ["pyarrow"],
+    "ray": ["ray", "pyarrow", "pandas"],
+    "transformers": ["transformers"],
+}
 
 
 def require_extra(extra: str, purpose: str) -> None:

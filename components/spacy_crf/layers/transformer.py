@@ -1,0 +1,122 @@
+"""A Hugging Face encoder as a spaCy tok2vec layer: Docs in, one row a token out."""
+
+from collections.abc import Callable
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from spacy.tokens import Doc
+from thinc.api import Model
+from thinc.types import Floats2d
+
+from ..core.extras import require_extra
+from ..core.packing import ranges
+from ..nn.transformer import Subwords, Transformer
+from .bridge import TorchBridge
+from .layout import Layout, check_ignore
+from .pretrained import load_pretrained
+from .rows import encode_tokens
+
+TRANSFORMER_NAME = "spacy_crf.transformer_encoder"
+
+
+def build_transformer_encoder(
+    *,
+    name: str = "FacebookAI/xlm-roberta-base",
+    window: int = 256,
+    context: int = 31,
+    learn_rate_scale: float = 0.025,
+    train_embeddings: bool = False,
+    bf16: bool = True,
+    attention_dropout: bool = False,
+    ignore: list[str] = ["emoji", "url"],  # noqa: B006 (spaCy copies defaults into the config)
+) -> Model[list[Doc], list[Floats2d]]:
+    """docs/transformer.md describes each setting."""
+    require_extra("transformers", "the transformer encoder")
+    if window < 1 or min(context, learn_rate_scale) < 0:
+        raise ValueError(
+            "`window` must be at least 1, `context` and `learn_rate_scale` at least 0."
+        )
+    arguments = {"window": window, "context": context, "train_embeddings": train_embeddings}
+    return Model(
+        TRANSFORMER_NAME,
+        _forward,
+        init=_initialize,
+        dims={"nO": None},
+        attrs={
+            "settings": {"ignore": list(check_ignore(ignore))},
+            "pretrained": {
+                "name": name,
+                "attention_dropout": attention_dropout,
+                "arguments": arguments,
+            },
+            "tokenizer": None,
+        },
+        shims=[TransformerBridge(learn_rate_scale, bf16)],
+    )
+
+
+class TransformerBridge(TorchBridge):
+    """Holds the settings that are not saved, so that a config can change them later."""
+
+    def __init__(self, rate_scale: float, bf16: bool):
+        super().__init__(Transformer, rate_scale)
+        self.bf16 = bf16
+        self._splitter: Splitter | None = None
+
+    def splitter(self, saved: dict[str, Any]) -> "Splitter":
+        if self._splitter is None or self._splitter.saved is not saved:
+            self._splitter = Splitter(saved)
+        return self._splitter
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"_splitter": None}
+
+
+class Splitter:
+    def __init__(self, saved: dict[str, Any]):
+        from tokenizers import Tokenizer
+
+        self.saved = saved
+        self._tokenizer = Tokenizer.from_str(saved["json"])
+        self._tokenizer.encode_special_tokens = True  # a "[SEP]" in a text stays text
+        added = self._tokenizer.get_added_tokens_decoder()
+        self._special = {number for number, token in added.items() if token.special}
+
+    def __call__(self, layout: Layout) -> Subwords:
+        pieces = list(map(self._split, layout.forms))
+        counts = np.array(list(map(len, pieces)))
+        firsts, sizes = (counts.cumsum() - counts)[layout.form_of], counts[layout.form_of]
+        ids = np.fromiter(chain.from_iterable(pieces), np.int64)[ranges(firsts, sizes)]
+        lengths = np.bincount(layout.doc_of.repeat(sizes))
+        return Subwords(ids, ranges(0, sizes) == 0, lengths[lengths > 0])
+
+    def _split(self, form: str) -> list[int]:
+        # Byte-level tokenizers know the start of a word by the space before it.
+        ids = self._tokenizer.encode(f" {form}", add_special_tokens=False).ids
+        unknown = self.saved["unknown"]
+        return [unknown if number in self._special else number for number in ids] or [unknown]
+
+
+def _initialize(model: Model, X: list[Doc] | None = None, Y: Any = None) -> None:
+    wanted = model.attrs["pretrained"]
+    found = load_pretrained(wanted["name"], wanted["attention_dropout"])
+    arguments = dict(wanted["arguments"])
+    if arguments["window"] + 2 * arguments["context"] > found.room:
+        arguments["context"] = min(arguments["context"], found.room // 8)
+        arguments["window"] = min(arguments["window"], found.room - 2 * arguments["context"])
+    bridge: Any = model.shims[0]
+    config = found.network.config.to_json_string(use_diff=False)
+    bridge.build(config=config, prefix=found.prefix, suffix=found.suffix, **arguments)
+    bridge.module.network.load_state_dict(found.network.state_dict())
+    model.attrs["tokenizer"] = {"json": found.tokenizer, "unknown": found.unknown}
+    model.set_dim("nO", bridge.module.width, force=True)
+
+
+def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2d], Callable]:
+    bridge: Any = model.shims[0]
+
+    def inputs_of(layout: Layout) -> tuple[Subwords, bool]:
+        return bridge.splitter(model.attrs["tokenizer"])(layout), bridge.bf16
+
+    return encode_tokens(model, docs, is_train, inputs_of)

@@ -1,0 +1,162 @@
+"""What `crf_ner` and `crf_tagger` share: labels, the loss, batching and loading."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from spacy.language import Language
+from spacy.pipeline import TrainablePipe
+from spacy.tokens import Doc
+from spacy.training import Example, validate_get_examples
+from spacy.vocab import Vocab
+from thinc.api import Model
+
+from ..core.errors import InputError
+from ..core.packing import Packing, lengths_of
+from ..core.viterbi import Scores
+from ..layers.bridge import FORMAT_VERSION, check_format
+from ..layers.encoder import prepare_encoders
+from ..layers.layout import Layout, check_ignore
+from ..nn.crf import crf_loss
+from .constraints import Constraints
+from .initialization import initialize_model, read_tagged_tokens
+
+# Docs are tagged about this many tokens at a time, so `batch_size` does not set the memory.
+_TOKENS_AT_A_TIME = 16_000
+
+
+class CRFPipe(TrainablePipe):
+    """A task says what its tags are, which of them gold permits, and how to decode them."""
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        model: Model,
+        name: str,
+        *,
+        overwrite: bool,
+        ignore: Iterable[str],
+        scorer: Callable | None,
+    ):
+        self.vocab = vocab
+        self.model = model
+        self.name = name
+        # Saved with the weights. The options below are not, so `spacy.load` can override them.
+        self.cfg: dict[str, Any] = {"format": FORMAT_VERSION, "labels": []}
+        self.overwrite = overwrite
+        self.ignore = check_ignore(ignore)
+        self.scorer = scorer
+
+    @property
+    def _n_tags(self) -> int:
+        raise NotImplementedError
+
+    def _labels_in(self, reference: Doc) -> Iterable[str]:
+        raise NotImplementedError
+
+    def _why_no_labels(self, examples: list[Example]) -> str:
+        raise NotImplementedError
+
+    def _gold(self, examples: list[Example], layout: Layout) -> Constraints:
+        raise NotImplementedError
+
+    def _predict_batch(self, docs: Sequence[Doc]) -> Iterable[Any]:
+        raise NotImplementedError
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(self.cfg["labels"])
+
+    @property
+    def label_data(self) -> list[str]:
+        return list(self.labels)
+
+    def add_label(self, label: str) -> int:
+        """Add a label, also to a trained model, which keeps what it has learnt."""
+        if not isinstance(label, str) or not label:
+            raise ValueError(f"A label must be a string that is not empty, not {label!r}.")
+        if label in self.labels:
+            return 0
+        self.cfg["labels"].append(label)
+        self.vocab.strings.add(label)
+        self.set_output(self._n_tags)
+        return 1
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        labels: list[str] | None = None,
+    ) -> None:
+        validate_get_examples(get_examples, f"{type(self).__name__}.initialize")
+        examples = list(get_examples())
+        for label in labels or []:
+            self.add_label(label)
+        self._add_labels_of(examples)
+        if not self.labels:
+            raise InputError(f"'{self.name}' has no labels: {self._why_no_labels(examples)}")
+        self._initialize(examples, nlp)
+
+    def _initialize(self, examples: list[Example], nlp: Language | None) -> None:
+        initialize_model(self.model, examples, nlp, self.name, self.ignore)
+
+    def update(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, float]:
+        examples = list(examples)
+        self._add_labels_of(examples)  # a sourced component is never initialized
+        return super().update(examples, **kwargs)
+
+    def _add_labels_of(self, examples: list[Example]) -> None:
+        for label in sorted({label for eg in examples for label in self._labels_in(eg.reference)}):
+            self.add_label(label)
+
+    def get_loss(self, examples: Iterable[Example], scores: Scores) -> tuple[float, Scores]:
+        """The negative log-probability of the gold annotation, summed over the sentences."""
+        examples = list(examples)
+        layout = Layout([example.predicted for example in examples], self.ignore)
+        if not layout:
+            return 0.0, Scores(*map(np.zeros_like, scores))
+        gold = self._gold(examples, layout)
+        packing = Packing(lengths_of(gold.starts))
+        loss, gradient = crf_loss(self._of_words(scores, layout), gold.permitted, packing)
+        d_emissions = np.zeros_like(scores.emissions)
+        d_emissions[layout.first_token] = gradient.emissions
+        return loss, gradient._replace(emissions=d_emissions)
+
+    def _of_words(self, scores: Scores, layout: Layout) -> Scores:
+        return scores._replace(emissions=scores.emissions[layout.first_token])
+
+    def predict(self, docs: Iterable[Doc]) -> list[Any]:
+        return [found for batch in _by_tokens(docs) for found in self._predict_batch(batch)]
+
+    # Both read the settings first: a newer format's weights may not even parse.
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        super().from_bytes(data, exclude=[*exclude, "model", "vocab"])
+        check_format(self.cfg["format"])
+        super().from_bytes(data, exclude=exclude)
+        return self._loaded()
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        super().from_disk(path, exclude=[*exclude, "model", "vocab"])
+        check_format(self.cfg["format"])
+        super().from_disk(path, exclude=exclude)
+        return self._loaded()
+
+    def _loaded(self) -> Self:
+        read_tagged_tokens(self.model, self.ignore)
+        prepare_encoders(self.model, self.vocab.vectors)
+        return self
+
+
+def _by_tokens(docs: Iterable[Doc]) -> Iterator[list[Doc]]:
+    batch: list[Doc] = []
+    size = 0
+    for doc in docs:
+        if batch and size + len(doc) > _TOKENS_AT_A_TIME:
+            yield batch
+            batch, size = [], 0
+        batch.append(doc)
+        size += len(doc)
+    if batch:
+        yield batch

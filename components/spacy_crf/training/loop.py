@@ -1,0 +1,94 @@
+"""spaCy's training steps, with outputs that are written whole and with checkpoints."""
+
+import shutil
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+from spacy.schemas import ConfigSchemaTraining
+from spacy.training import loop
+from spacy.util import fix_random_seed, registry, resolve_dot_names
+
+from ..core.files import atomic_output
+from .checkpoint import Checkpoint, Progress
+
+CHECKPOINT_SECONDS = 600
+_LOGGED = "epoch", "step", "score", "other_scores", "losses", "seconds", "words"
+_PASSED_ON = (
+    "dropout",
+    "accumulate_gradient",
+    "patience",
+    "max_steps",
+    "eval_frequency",
+    "annotating_components",
+    "before_update",
+)
+
+
+def train_loop(nlp: Language, output: Path, checkpoint: Checkpoint | None = None) -> None:
+    """Steps that a checkpoint has behind it are replayed with empty batches and recorded scores.
+
+    That brings the order of the data, the schedules and the patience to where they were.
+    """
+    config = nlp.config.interpolate()
+    if config["training"]["seed"] is not None:
+        fix_random_seed(config["training"]["seed"])
+    settings = registry.resolve(config["training"], schema=ConfigSchemaTraining)  # type: ignore[arg-type]
+    train, dev = resolve_dot_names(config, [settings["train_corpus"], settings["dev_corpus"]])
+    progress = checkpoint.restore(nlp) if checkpoint else Progress()
+    done, seconds_before, recorded = progress.step, progress.seconds, list(progress.evaluations)
+    if done >= 0:
+        print(f"Going on after step {done}", flush=True)
+
+    batches = loop.create_train_batches(nlp, train, settings["batcher"], settings["max_epochs"])
+    evaluate = loop.create_evaluation_callback(nlp, dev, settings["score_weights"])
+    old_scores = ((info["score"], info["other_scores"]) for info in recorded)
+    steps = loop.train_while_improving(
+        nlp,
+        settings["optimizer"],
+        ((epoch, batch if step > done else []) for step, (epoch, batch) in enumerate(batches)),
+        lambda: next(old_scores, None) or evaluate(),
+        exclude=settings["frozen_components"],
+        **{key: settings[key] for key in _PASSED_ON},
+    )
+    with nlp.select_pipes(disable=settings["frozen_components"]):
+        log_step, finish_log = settings["logger"](nlp, sys.stdout, sys.stderr)
+    old_rows, saved_at, is_saved = iter(recorded), time.monotonic(), False
+    try:
+        for _, info, is_best in steps:
+            is_new, is_saved = info["step"] > done, is_best is not None
+            if info["step"] == done and is_best is None:
+                info["losses"].update(progress.losses)
+            info["seconds"] += seconds_before
+            if is_best is None:
+                log_step(None)
+            else:
+                row = {key: info[key] for key in _LOGGED} if is_new else next(old_rows)
+                with nlp.select_pipes(disable=settings["frozen_components"]):
+                    loop.update_meta(settings, nlp, row)
+                if is_new:
+                    progress.evaluations.append(row)
+                    _save(nlp, settings, output, is_best)
+                log_step(info | row | {"output_path": str(output / loop.DIR_MODEL_LAST)})
+            is_due = is_saved or time.monotonic() - saved_at > CHECKPOINT_SECONDS
+            if checkpoint and is_new and is_due:
+                progress.step, progress.seconds = info["step"], info["seconds"]
+                progress.losses = info["losses"]
+                checkpoint.save(nlp, progress)
+                saved_at = time.monotonic()
+    finally:
+        finish_log()
+    if not is_saved:
+        _save(nlp, settings, output, is_best=False)
+
+
+def _save(nlp: Language, settings: dict[str, Any], output: Path, is_best: bool) -> None:
+    before_to_disk = loop.create_before_to_disk_callback(settings["before_to_disk"])
+    last = output / loop.DIR_MODEL_LAST
+    with nlp.use_params(settings["optimizer"].averages), atomic_output(last) as draft:
+        before_to_disk(nlp).to_disk(draft)
+    if is_best:
+        with atomic_output(output / loop.DIR_MODEL_BEST) as draft:
+            shutil.copytree(last, draft)
