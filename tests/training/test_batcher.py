@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from models import entities
+from models import entities, gold_doc
 from spacy_crf.training.corpus import make_example
 
 create_batcher = spacy.registry.batchers.get("spacy_crf.RunBatcher.v1")
@@ -85,3 +85,19 @@ def test_runs_are_augmented_one_by_one(vocab):
     random.seed(0)
     batches = batcher([make_example(numbered(vocab, [(5, "X", True)] * 60))])
     assert {run.text.islower() for batch in batches for run in batch} == {True, False}
+
+
+def test_shuffled_sentences_keep_their_words_entities_and_starts():
+    nlp = spacy.blank("xx")
+    marked = [f"In {i} zag [PER Anke . De Wit] het ." for i in range(8)]
+    example = make_example(gold_doc(nlp.vocab, " ".join(marked)))
+    batcher = create_batcher(shuffle_sentences=True)
+    random.seed(0)
+    ((shuffled,),) = batcher([example])
+    assert shuffled.predicted.text == shuffled.reference.text != example.reference.text
+    sentences = [shuffled.reference[i : i + 9] for i in range(0, len(shuffled), 9)]
+    assert sorted(s.text for s in sentences) == [
+        f"In {i} zag Anke . De Wit het ." for i in range(8)
+    ]
+    assert [ent.text for ent in shuffled.reference.ents] == ["Anke . De Wit"] * 8
+    assert all(shuffled.predicted[s.start].is_sent_start for s in sentences)

@@ -1,0 +1,70 @@
+"""`spacy-crf train` beside spaCy's own loop, and stopped on the way."""
+
+import pytest
+import spacy
+import srsly
+import torch
+from spacy.language import Language
+from spacy.util import load_config
+
+from models import CONFIG, ROOT, run_training
+from spacy_crf.core.errors import InputError
+from spacy_crf.training import loop
+from spacy_crf.training.run import train
+
+
+@pytest.fixture(autouse=True)
+def keep_threads():
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    yield
+    torch.set_num_threads(threads)
+
+
+def outcome(folder):
+    pipes = [spacy.load(folder / name).get_pipe("crf_ner") for name in ("model-best", "model-last")]
+    log = [row | {"seconds": 0} for row in srsly.read_jsonl(folder / "log.jsonl")]
+    return log, [pipe.to_bytes(exclude=["vocab"]) for pipe in pipes]
+
+
+def stop_after(n_updates, monkeypatch):
+    """Gives the list of updates that are really made."""
+    update, made = Language.update, []
+
+    def counted(*arguments, **options):
+        if len(made) == n_updates:
+            raise KeyboardInterrupt
+        made.append(update(*arguments, **options))
+
+    monkeypatch.setattr(Language, "update", counted)
+    return made
+
+
+@pytest.mark.parametrize("encoder", ["bilstm", "transformer"])
+def test_a_stopped_run_ends_exactly_as_spacy_train_does(
+    encoder, sample_overrides, tmp_path, monkeypatch
+):
+    config, overrides = CONFIG, sample_overrides
+    if encoder == "transformer":
+        from tiny_encoders import write_encoder
+
+        config = ROOT / "configs" / "nl_ner_trf.cfg"
+        overrides = {key: value for key, value in overrides.items() if "tok2vec" not in key}
+        folder = write_encoder("wordpiece", tmp_path / "tiny")
+        overrides["components.crf_ner.model.tok2vec.name"] = str(folder)
+    run_training(overrides, tmp_path / "whole", load_config(config))
+    steps = [row["step"] for row in outcome(tmp_path / "whole")[0]]
+
+    monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
+    for n_updates in 3, steps[1] - 2:  # within the first epoch, then just after it
+        with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+            stop_after(n_updates, patch)
+            train(config, tmp_path / "out", overrides, resume=True)
+        assert not (tmp_path / "out").exists()
+    with pytest.raises(InputError, match="out.checkpoint: is from a run with another config"):
+        train(config, tmp_path / "out", overrides | {"system.seed": 1}, resume=True)
+    made = stop_after(None, monkeypatch)
+    train(config, tmp_path / "out", overrides, resume=True)
+    assert len(made) == steps[2] - steps[1]
+    assert outcome(tmp_path / "out") == outcome(tmp_path / "whole")
+    assert not (tmp_path / "out.checkpoint").exists()
