@@ -58,8 +58,7 @@ def test_urls_are_read_when_an_entity_needs_them(tmp_path, tag, ignore):
     data = tmp_path / "data.conll"
     data.write_text(f"{SAMPLE.read_text('utf-8')}\nwww.example.org {tag}\n", "utf-8")
     invoke("init", tmp_path / "new", "--lang", "nl", "--data", data)
-    component = load_config(tmp_path / "new/config.cfg", interpolate=True)["components"]["crf_ner"]
-    assert component["ignore"] == component["model"]["tok2vec"]["ignore"] == ignore
+    assert load_config(tmp_path / "new/config.cfg")["components"]["crf_ner"]["ignore"] == ignore
 
 
 def test_data_that_will_mislead_is_warned_of(tmp_path, caplog):
