@@ -182,7 +182,7 @@ commands:
     script:
       - >-
         python scripts/benchmark.py training/nl_ner/model-best assets/peer
-        corpus/nl/test.spacy metrics/benchmark.json
+        corpus/nl/test.spacy metrics/benchmark.json --also nl_ner_trf --also es_ner --also nl_pos
 
   - name: benchmark-tag-run
     help: "Time `spacy-crf tag` with more workers and more input"

@@ -7,9 +7,10 @@ import multiprocessing
 import statistics
 import time
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import spacy
+import srsly
 import typer
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin, Span
@@ -30,6 +31,7 @@ COLUMNS = {
     "load_seconds": ("Load, s", ".1f"),
     "peak_mb": ("Peak MB", ",.0f"),
     "f1": ("F1", ".1%"),
+    "accuracy": ("Accuracy", ".1%"),
 }
 # The peer learnt other labels, on another corpus. Its dates and numbers are left out.
 CONLL_LABELS = {"PER": "PER", "PERSON": "PER", "ORG": "ORG"}
@@ -100,11 +102,31 @@ def one_pass(
     }
 
 
+def read_prose(corpus: Path) -> tuple[list[Doc], int]:
+    gold = list(DocBin().from_disk(corpus).get_docs(spacy.blank("xx").vocab))
+    return list(map(as_prose, gold)), sum(map(len, gold))
+
+
+def measure_other(name: str) -> dict[str, float]:
+    """One pass on one core over its own language's test set, with its workflow's test score."""
+    prose, words = read_prose(Path("corpus", name.partition("_")[0], "test.spacy"))
+    path, texts = Path("training", name, "model-best"), [doc.text for doc in prose]
+    (one,) = in_new_processes(tag_articles, [(OURS, path, texts)])
+    scores = srsly.read_json(Path("metrics", f"{name}.json"))
+    quality = {key: scores[key] for key in ("f1", "accuracy") if key in scores}
+    return {"one_core": words / one.pop("seconds")} | one | quality
+
+
 @app.command()
-def main(model: Path, peer: Path, corpus: Path, output: Path, passes: int = 3) -> None:
-    gold = list(DocBin().from_disk(corpus).get_docs(spacy.blank("nl").vocab))
-    words = sum(map(len, gold))
-    prose = list(map(as_prose, gold))
+def main(
+    model: Path,
+    peer: Path,
+    corpus: Path,
+    output: Path,
+    passes: int = 3,
+    also: Annotated[list[str] | None, typer.Option(help="A run to add, if it is scored.")] = None,
+) -> None:
+    prose, words = read_prose(corpus)
     articles = [doc.text for doc in prose]
     sentences = [sentence.text.strip() for doc in prose for sentence in doc.sents][:N_SENTENCES]
     paths = {OURS: model, PEER: peer, TOKENIZER: model}
@@ -121,6 +143,10 @@ def main(model: Path, peer: Path, corpus: Path, output: Path, passes: int = 3) -
     for system in OURS, PEER:
         tagged = load(system, paths[system]).pipe(articles)
         medians[system]["f1"] = score(prose, list(map(with_conll_labels, tagged)))["f1"]
+    for name in also or []:
+        if Path("metrics", f"{name}.json").exists():
+            print(f"One pass: {name}", flush=True)
+            medians[name] = measure_other(name)
 
     ratio = medians[OURS]["one_core"] / medians[PEER]["one_core"]
     facts = {"machine": machine(), "words": words, "ratio": ratio}

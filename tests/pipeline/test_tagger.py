@@ -1,4 +1,5 @@
 import math
+import re
 
 import numpy as np
 import pytest
@@ -7,12 +8,15 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import fix_random_seed
 from thinc.api import Adam
+from typer.testing import CliRunner
 
-from models import FACTS, assert_learnt, gold_doc, model_config
+from models import FACTS, ROOT, assert_learnt, gold_doc, model_config, run_training
 from spacy_crf.api import evaluate
+from spacy_crf.cli import app
 from spacy_crf.core.errors import InputError
 from spacy_crf.core.viterbi import Scores
 from spacy_crf.training.corpus import make_example
+from spacy_crf.wheels.card import describe_model, render_readme
 
 UNIVERSAL = [
     "PROPN PROPN PROPN VERB ADP PROPN PUNCT",
@@ -29,6 +33,12 @@ def tagged(nlp):
         for token, tag in zip(doc, tags.split(), strict=True):
             token.pos_, token.tag_ = tag, tag.lower()
     return list(map(make_example, docs))
+
+
+def invoke(*arguments):
+    done = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    assert done.exit_code == 0, done.output
+    return done.output
 
 
 def tagger(**config):
@@ -129,6 +139,36 @@ def test_both_components_share_one_encoder(encoder, tmp_path):
     assert loaded.get_pipe("tok2vec").listening_components == ["crf_tagger", "crf_ner"]
     assert loaded.evaluate(tagged(loaded))["tag_acc"] == 1
     assert_learnt(loaded, tagged(loaded))
+
+
+def test_the_pages_shared_pipeline_learns_both_tasks():
+    page = (ROOT / "docs" / "parts-of-speech.md").read_text(encoding="utf-8")
+    names = {"spacy": spacy}
+    exec(re.findall(r"```python\n(.*?)```", page, re.DOTALL)[-1], names)
+    scores = fit(names["nlp"], tagged(names["nlp"])).evaluate(tagged(names["nlp"]))
+    assert (scores["tag_acc"], scores["ents_f"]) == (1, 1)
+
+
+def test_the_shipped_config_goes_from_conllu_to_a_card(tmp_path):
+    rows = [
+        [f"{t.i + 1}\t{t.text}\t_\t{t.pos_}" + "\t_" * 6 for t in example.reference]
+        for example in tagged(spacy.blank("xx"))
+    ]
+    treebank, docs, scores = (tmp_path / name for name in ("a.conllu", "a.spacy", "scores.json"))
+    treebank.write_text("\n\n".join(map("\n".join, rows)))
+    model = tmp_path / "model-best"
+    invoke("convert", treebank, docs)
+    overrides = {
+        "paths.train": str(docs),
+        "paths.dev": str(docs),
+        "components.crf_tagger.attribute": "pos",
+        "initialize.after_init.epochs": 2,
+        "initialize.after_init.min_steps": 40,
+    }
+    run_training(overrides, tmp_path, spacy.util.load_config(ROOT / "configs" / "nl_pos.cfg"))
+    assert "Accuracy of pos_" in invoke("evaluate", model, treebank, "--json", scores)
+    meta = describe_model(model, [ROOT / "configs" / "cards" / "nl_pos.json"], scores)
+    assert "Accuracy of `pos_`: 100.00." in render_readme(meta | {"requirements": []})
 
 
 @pytest.mark.parametrize("raw_text", [False, True])

@@ -86,3 +86,19 @@ def test_faults_are_found_at_once_and_leave_nothing(tmp_path, rows, options, cau
     with pytest.raises(InputError, match=cause):
         invoke("init", tmp_path / "new", "--lang", "nl", "--data", data, *options)
     assert list(tmp_path.iterdir()) == [data]
+
+
+def test_a_transformer_project_has_the_dutch_recipe_and_its_own_copy(tmp_path):
+    from tiny_encoders import write_encoder
+
+    tiny = write_encoder("wordpiece", tmp_path / "tiny")
+    invoke("init", tmp_path / "new", "--lang", "nl", "--data", SAMPLE, "--transformer", tiny)
+    config = load_config(tmp_path / "new" / "config.cfg")
+    recipe = load_config(SAMPLE.parents[2] / "configs" / "nl_ner_trf.cfg")
+    assert all(config[part] == recipe[part] for part in ("training", "initialize"))
+    copy = tmp_path / "new" / config["components"]["crf_ner"]["model"]["tok2vec"]["name"]
+    assert copy != tiny
+    assert {file.name for file in copy.iterdir()} == {file.name for file in tiny.iterdir()}
+    assert "--resume" in (tmp_path / "new" / "project.yml").read_text()
+    with pytest.raises(InputError, match="choose one"):
+        invoke("init", tmp_path / "b", "--data", SAMPLE, "--transformer", tiny, "--vectors", "x")

@@ -11,12 +11,13 @@ from . import corpus_options as options
 
 def init(
     folder: Path = typer.Argument(help="A new or empty folder for the project."),
-    data: Path = typer.Option(help="The corpus: columns, JSONL or DocBin."),
+    data: Path = typer.Option(help="The corpus: columns, CoNLL-U, JSONL or DocBin."),
     lang: str | None = typer.Option(None, help="A spaCy language code. Needed without --base."),
     dev: Path | None = typer.Option(None, help="A dev set. Else a fifth of --data is set aside."),
     test: Path | None = typer.Option(None, help="A held-out set for the final scores."),
     vectors: str | None = typer.Option(None, help="A .vec or .vec.gz file, or a spaCy pipeline."),
     base: str | None = typer.Option(None, help="A trained crf_ner pipeline to go on from."),
+    transformer: str | None = typer.Option(None, help="A Hugging Face encoder's name or folder."),
     name: str = typer.Option("ner", help="The package is called LANG_NAME."),
     encoding: options.Encoding = None,
     n_sents: options.NSents = N_SENTS,
@@ -32,7 +33,9 @@ def init(
     check_empty(folder)
     files = {role: path for role, path in (("data", data), ("dev", dev), ("test", test)) if path}
     reading = Reading(encoding, n_sents, word_column, tag_column, partial, bad_spans)
-    plan = make_plan(files, reading, lang=lang, name=name, vectors=vectors, base=base)
+    plan = make_plan(
+        files, reading, lang=lang, name=name, vectors=vectors, base=base, transformer=transformer
+    )
     write_project(plan, folder)
     for role, path in files.items():
         typer.echo(f"{path}: {describe_corpus(plan.docs[role])}")

@@ -19,16 +19,22 @@ class Pretrained(NamedTuple):
     room: int  # the most subwords between `prefix` and `suffix`
 
 
-def load_pretrained(name: str, attention_dropout: bool) -> Pretrained:
-    from transformers import AutoConfig, AutoModel
+def load_config_and_tokenizer(name: str) -> tuple[Any, Any]:
+    from transformers import AutoConfig
 
     config = _load(AutoConfig, name)
     if config.is_encoder_decoder:
         raise InputError("has a decoder too; name an encoder, such as a BERT or RoBERTa", name)
+    return config, _fast_tokenizer(name)
+
+
+def load_pretrained(name: str, attention_dropout: bool) -> Pretrained:
+    from transformers import AutoModel
+
+    config, tokenizer = load_config_and_tokenizer(name)
     if not attention_dropout:
         # With it, a CPU cannot use the fused attention kernel.
         config.update({key: 0.0 for key in config.to_dict() if _ATTENTION_DROPOUT.match(key)})
-    tokenizer = _fast_tokenizer(name)
     network = _load(AutoModel, name, config=config, dtype=torch.float32)
     if len(tokenizer) > len(network.get_input_embeddings().weight):
         raise InputError(

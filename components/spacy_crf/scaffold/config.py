@@ -14,6 +14,7 @@ from .base import recognizer_name
 
 VECTORS = "assets/vectors"
 BASE = "assets/base"
+TRANSFORMER = "assets/transformer"
 _DEFAULT = Path(__file__).parents[1] / "training" / "default.cfg"
 _CONTINUING_RATE = 0.001  # at a new model's rate, the base forgets what it knew
 
@@ -31,6 +32,19 @@ def new_config(nlp: Language, *, read_all_tokens: bool) -> Config:
     if read_all_tokens:
         config["components"]["crf_ner"]["ignore"] = []
     return config
+
+
+def use_transformer(config: Config, name: str) -> None:
+    """The recipe of configs/nl_ner_trf.cfg."""
+    encoder = {"@architectures": "spacy_crf.TransformerEncoder.v1", "name": name}
+    config["components"]["crf_ner"]["model"]["tok2vec"] = encoder
+    training = config["training"]
+    training["dropout"] = 0.1
+    training["batcher"].update(size=640, run_length=160, shuffle_sentences=True)
+    training["batcher"]["augmenter"].update(lower=0.05, upper=0.02)
+    training["optimizer"]["L2"] = 0.01
+    training["optimizer"]["learn_rate"]["peak"] = 0.002
+    config["initialize"]["after_init"]["epochs"] = 4
 
 
 def continuing_config(base: Language) -> Config:

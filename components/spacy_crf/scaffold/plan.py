@@ -9,11 +9,13 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..core.errors import InputError
+from ..core.extras import require_extra
 from ..data.alignment import BadSpans
 from ..data.corpus import N_SENTS, read_corpus
 from ..data.language import blank_pipeline
 from ..data.split import split_docs
 from ..data.vectors import load_vectors
+from ..layers.pretrained import load_config_and_tokenizer
 from ..wheels.model import model_name
 from .base import labels_of, lacking_labels, load_base, recognizer_name
 
@@ -55,6 +57,7 @@ class Plan:
     reading: Reading
     vectors: str | None
     base: str | None
+    transformer: str | None
 
 
 def make_plan(
@@ -65,7 +68,13 @@ def make_plan(
     name: str,
     vectors: str | None = None,
     base: str | None = None,
+    transformer: str | None = None,
 ) -> Plan:
+    if transformer:
+        if vectors or base:
+            raise InputError("a transformer takes no --vectors and no --base; choose one")
+        require_extra("transformers", "--transformer")
+        load_config_and_tokenizer(transformer)
     nlp = _pipeline(lang, vectors, base)
     name = model_name(name, nlp.meta["lang"])
     try:
@@ -81,7 +90,7 @@ def make_plan(
         _check_labels(nlp, parts["train"], files["data"])
     if vectors:
         load_vectors(nlp, vectors)
-    return Plan(nlp, name, files, docs, reading, vectors, base)
+    return Plan(nlp, name, files, docs, reading, vectors, base, transformer)
 
 
 def _pipeline(lang: str | None, vectors: str | None, base: str | None) -> Language:

@@ -14,7 +14,15 @@ from ..core.errors import InputError
 from ..core.files import atomic_output, draft_folder, move_entries
 from ..data.corpus import write_docbin
 from .base import save_base
-from .config import BASE, VECTORS, continuing_config, needs_all_tokens, new_config
+from .config import (
+    BASE,
+    TRANSFORMER,
+    VECTORS,
+    continuing_config,
+    needs_all_tokens,
+    new_config,
+    use_transformer,
+)
 from .plan import DEV_SHARE, Plan
 
 _CONFIG_NOTE = "# The variables in project.yml override seed, epochs and min_steps.\n\n"
@@ -51,6 +59,8 @@ def _write_files(plan: Plan, folder: Path) -> None:
         config = new_config(plan.nlp, read_all_tokens=read_all_tokens)
         if plan.vectors:
             plan.nlp.to_disk(folder / VECTORS)
+        if plan.transformer:
+            use_transformer(config, _copy_transformer(plan.transformer, folder))
     text = _CONFIG_NOTE + config.to_str(interpolate=False) + "\n"
     (folder / "config.cfg").write_text(text, encoding="utf-8")
 
@@ -65,6 +75,7 @@ def _write_files(plan: Plan, folder: Path) -> None:
         "dev_share": DEV_SHARE,
         "base": plan.base and BASE,
         "vectors": plan.vectors and VECTORS,
+        "transformer": bool(plan.transformer),
         "length": config["initialize"]["after_init"],
     }
     templates = jinja2.Environment(
@@ -76,6 +87,15 @@ def _write_files(plan: Plan, folder: Path) -> None:
     for name in ("project.yml", "README.md"):
         text = templates.get_template(f"{name}.jinja").render(values)
         (folder / name).write_text(text, encoding="utf-8")
+
+
+def _copy_transformer(name: str, folder: Path) -> str:
+    if not Path(name).is_dir():
+        return name
+    (folder / TRANSFORMER).mkdir()
+    for file in filter(Path.is_file, Path(name).iterdir()):
+        shutil.copyfile(file, folder / TRANSFORMER / file.name)
+    return TRANSFORMER
 
 
 def _copy_data(plan: Plan, role: str, folder: Path) -> str:
@@ -104,8 +124,11 @@ def _card(plan: Plan) -> dict[str, Any]:
         terms = meta.get("license") or ""
         name = f"Base model: {meta['lang']}_{meta['name']} {meta['version']}"
         sources += [{"name": name, "license": terms or "not stated"}, *(meta.get("sources") or [])]
+    encoder = "a transformer" if plan.transformer else "a char-CNN + BiLSTM"
     return {
-        "description": "Named entities from a char-CNN + BiLSTM + CRF.",
+        "description": "Named entities from a CRF."
+        if plan.base
+        else f"Named entities from {encoder} + CRF.",
         "author": "",
         "license": terms,
         "sources": sources,
