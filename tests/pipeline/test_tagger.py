@@ -47,10 +47,10 @@ def tagger(**config):
     return nlp
 
 
-def fit(nlp, examples, steps=50):
+def fit(nlp, examples, steps=50, rate=0.02):
     fix_random_seed(0)
     nlp.initialize(lambda: examples)
-    optimizer = Adam(0.02)
+    optimizer = Adam(rate)
     for _ in range(steps):
         nlp.update(examples, sgd=optimizer)
     return nlp
@@ -145,7 +145,8 @@ def test_the_pages_shared_pipeline_learns_both_tasks():
     page = (ROOT / "docs" / "parts-of-speech.md").read_text(encoding="utf-8")
     names = {"spacy": spacy}
     exec(re.findall(r"```python\n(.*?)```", page, re.DOTALL)[-1], names)
-    scores = fit(names["nlp"], tagged(names["nlp"])).evaluate(tagged(names["nlp"]))
+    nlp = names["nlp"]
+    scores = fit(nlp, tagged(nlp), steps=80, rate=0.004).evaluate(tagged(nlp))
     assert (scores["tag_acc"], scores["ents_f"]) == (1, 1)
 
 
