@@ -89,8 +89,21 @@ def test_a_bad_conllu_row_is_named(read, line, replacement, message):
         read("\n".join([*TREEBANK[: line - 1], replacement, *TREEBANK[line:]]))
 
 
-def test_conllu_may_mark_entities(read):
-    (doc,) = read("\n".join([row(1, "in"), row(2, "Gent", misc="SpaceAfter=No|NER=B-LOC")]))
+def test_pos_column_chooses_between_upos_and_xpos(read):
+    text = "\n".join(TREEBANK)
+    assert [read(text, pos_column=n)[0][2].tag_ for n in (4, 5)] == ["DET", ""]
+    with pytest.raises(InputError, match="line 4: is a row of CoNLL-U that is no word"):
+        read(text, word_column=2)
+
+
+def test_ten_columns_that_end_in_entity_tags_keep_their_entities(read):
+    (doc,) = read("\n".join([row(1, "in"), row(2, "Gent", misc="B-LOC")]))
+    assert [(token.ent_iob_, token.ent_type_) for token in doc] == [("", ""), ("B", "LOC")]
+
+
+@pytest.mark.parametrize("misc", ["SpaceAfter=No|NER=B-LOC", "B-LOC|SpaceAfter=No", "name=B-LOC"])
+def test_conllu_may_mark_entities(read, misc):
+    (doc,) = read("\n".join([row(1, "in", misc="NE=Yes"), row(2, "Gent", misc=misc)]))
     assert [(token.ent_iob_, token.ent_type_) for token in doc] == [("O", ""), ("B", "LOC")]
 
 
@@ -101,6 +114,9 @@ def test_conllu_may_mark_entities(read):
         ("in Prep B-PP O\nGent N B-NP B-LOC", {}, ["Prep", "N"], True),
         ("1 in Prep O\n2 Gent N B-LOC", {}, ["Prep", "N"], True),
         ("word ner pos\nin O Prep\nGent B-LOC N", {}, ["Prep", "N"], True),
+        ("in\t\tO\nGent\tN\tB-LOC", {}, ["", "N"], True),
+        ("token BIO pos\nin O Prep\nGent B-LOC N", {}, ["Prep", "N"], True),
+        ("in O Prep\nGent B-LOC N", {"pos_column": 3}, ["Prep", "N"], True),
         ("in _ O\nGent N B-LOC", {}, ["", "N"], True),
         ("in in Prep O\nGent gent N B-LOC", {"pos_column": 3}, ["Prep", "N"], True),
         ("in Prep\nGent N", {"pos_column": 2}, ["Prep", "N"], False),
@@ -125,4 +141,4 @@ def test_universal_tags_also_go_to_pos(read):
 
 def test_a_file_of_only_words_and_pos_names_the_option(read):
     with pytest.raises(InputError, match="line 1.*--pos-column"):
-        read("in Prep\nGent N")
+        read("in IN\nGent NNP\n. .")

@@ -201,6 +201,8 @@ def test_the_shipped_config_trains_and_its_wheel_asks_for_the_extra(
 
 
 def test_a_model_that_cannot_serve_gets_one_message(folders, tmp_path, monkeypatch):
+    from safetensors.torch import save_file
+
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
     bare, slow = (
         shutil.copytree(
@@ -209,10 +211,16 @@ def test_a_model_that_cannot_serve_gets_one_message(folders, tmp_path, monkeypat
         for name in ("bare", "slow")
     )
     transformers.ByT5Tokenizer().save_pretrained(slow)
+    cut = shutil.copytree(folders["wordpiece"], tmp_path / "cut")
+    (cut / "model.safetensors").write_text("version 1, as Git LFS leaves it")
+    other = shutil.copytree(folders["wordpiece"], tmp_path / "other")
+    save_file({"unrelated": torch.zeros(1)}, other / "model.safetensors")
     transformers.T5Config().save_pretrained(tmp_path / "t5")
     for name, message in [
         ("no-one/no-model", "cannot be loaded. Give a model's name"),
         (tmp_path / "gone", "cannot be loaded. Give a model's name"),
+        (cut, "cannot be loaded"),
+        (other, "weights do not fit"),
         (bare, "has no fast tokenizer"),
         (slow, "has no fast tokenizer"),
         (tmp_path / "t5", "has a decoder too"),

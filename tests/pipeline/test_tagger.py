@@ -11,7 +11,7 @@ from thinc.api import Adam
 from typer.testing import CliRunner
 
 from models import FACTS, ROOT, assert_learnt, gold_doc, model_config, run_training
-from spacy_crf.api import evaluate
+from spacy_crf.api import compare, evaluate
 from spacy_crf.cli import app
 from spacy_crf.core.errors import InputError
 from spacy_crf.core.viterbi import Scores
@@ -68,7 +68,7 @@ def test_it_learns_writes_one_attribute_and_reloads(attribute, other, tmp_path):
     fit(nlp, tagged(nlp)).to_disk(tmp_path)
     loaded = spacy.load(tmp_path)
     scores = loaded.evaluate(tagged(loaded))
-    assert (scores[f"{attribute}_acc"], f"{other}_acc" in scores) == (1, False)
+    assert scores[f"{attribute}_acc"] == scores["tag_acc"] == 1
     doc = loaded("Het regent al de hele dag.")
     assert " ".join(getattr(token, f"{attribute}_") for token in doc).upper() == UNIVERSAL[2]
     assert not doc.has_annotation(other.upper())
@@ -169,7 +169,7 @@ def test_the_shipped_config_goes_from_conllu_to_a_card(tmp_path):
     run_training(overrides, tmp_path, spacy.util.load_config(ROOT / "configs" / "nl_pos.cfg"))
     assert "Accuracy of pos_" in invoke("evaluate", model, treebank, "--json", scores)
     meta = describe_model(model, [ROOT / "configs" / "cards" / "nl_pos.json"], scores)
-    assert "Accuracy of `pos_`: 100.00." in render_readme(meta | {"requirements": []})
+    assert "Tagging accuracy: 100.00." in render_readme(meta | {"requirements": []})
 
 
 @pytest.mark.parametrize("raw_text", [False, True])
@@ -182,3 +182,23 @@ def test_accuracy_is_counted_overall_by_tag_and_on_unseen_words(fitted, raw_text
     assert scores["per_tag"]["adv"] == {"accuracy": 0.5, "precision": 1, "support": 2}
     assert [row["accuracy"] for row in scores["by_seen"].values()] == [1, 0.5]
     assert scores["confusions"] == [{"gold": "adv", "predicted": "det", "count": 1}]
+
+
+def test_what_serves_only_entities_refuses_a_tagger(fitted, tmp_path):
+    gold = [example.reference for example in tagged(fitted)]
+    for attempt, message in [
+        (lambda: evaluate(fitted, gold, html=tmp_path / "report.html"), "leave out --html"),
+        (lambda: evaluate(fitted, gold, task="pos"), "writes no `pos_`"),
+        (lambda: compare(fitted, fitted, gold), "finds no entities"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            attempt()
+
+
+def test_a_listener_of_the_wrong_width_is_told_the_right_one():
+    nlp = spacy.blank("xx")
+    nlp.add_pipe("tok2vec", config={"model": model_config()["tok2vec"]})
+    listener = {"@architectures": "spacy.Tok2VecListener.v1", "width": 768, "upstream": "*"}
+    nlp.add_pipe("crf_tagger", config={"model": {"tok2vec": listener}})
+    with pytest.raises(InputError, match="`width = 32`"):
+        fit(nlp, tagged(nlp))

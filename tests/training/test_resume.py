@@ -56,6 +56,9 @@ def test_a_stopped_run_ends_exactly_as_spacy_train_does(
     steps = [row["step"] for row in outcome(tmp_path / "whole")[0]]
 
     monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        stop_after(0, patch)  # with nothing learnt, it leaves nothing to refuse another config for
+        train(config, tmp_path / "out", overrides | {"system.seed": 1}, resume=True)
     for n_updates in 3, steps[1] - 2:  # within the first epoch, then just after it
         with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
             stop_after(n_updates, patch)

@@ -50,12 +50,16 @@ def evaluate(
     nlp = load(model)
     task = task_of(nlp) if task is None else Task(task)
     if task != Task.ents:
+        if html:
+            raise InputError("the report shows only entities; leave out --html")
         seen = None if train is None else reader.with_tags(train, nlp, task, tag_column)[0]
         gold, docs = reader.with_tags(data, nlp, task, tag_column)
         system = tagged_corpus(list(run(nlp, docs, gold, raw_text)), model_name(model), task)
+        if not system.entities:
+            raise InputError(f"writes no `{task}_`; choose another --task", system.name)
         # Its tokens may differ from the gold's, so they are compared as entities.
         analysis = analyse(gold, replace(system, tags=None), seen, seed)
-        return accuracy_scores(_finish(analysis, html, curve), task)
+        return accuracy_scores(analysis.scores, task)
     seen = None if train is None else reader.corpus(train, "the training data", tag_column)
     gold, system = predict(nlp, data, reader, tag_column, raw_text, model_name(model))
     return _finish(analyse(gold, system, seen, seed), html, curve)
@@ -106,9 +110,10 @@ def compare(
                 raise InputError(f"{role} is a model, so name the gold data too: compare A B DATA")
             return reader.both(system, gold_column, predicted_column)
         if is_model(system):
-            return predict(
-                load(system), data, reader, _or(gold_column, -1), raw_text, model_name(system)
-            )
+            nlp, name = load(system), model_name(system)
+            if task_of(nlp) != Task.ents:
+                raise InputError("finds no entities; score a tagger with `evaluate`", name)
+            return predict(nlp, data, reader, _or(gold_column, -1), raw_text, name)
         gold = reader.corpus(data, "the data", _or(gold_column, -1))
         return gold, reader.corpus(system, role, predicted_column, gold)
 

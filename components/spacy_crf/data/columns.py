@@ -16,7 +16,8 @@ from .text import read_lines
 
 _MARKER = re.compile(r'[ \t"]*-DOCSTART-', re.IGNORECASE)
 _COMMENT = re.compile(r"# .*=")
-_NO_POS = re.compile(r"[Oo_?-]|[BIESLUM]-.+|[\d.:-]+")
+_NO_POS = re.compile(r"[Oo_?-]|[BIESLUM]-.+|[\d.:-]*")
+_ENTITY_TAG = re.compile(r"O|[BIESLUM]-.+")
 _LONG_SENTENCE = 200  # tokens
 
 logger = logging.getLogger(__name__)
@@ -79,7 +80,7 @@ class ColumnFile:
         cells = {row[index] for sentence in self.sentences for row in sentence.rows}
         return {cell[2:] for cell in cells if cell[1:2] == "-"}
 
-    def cells(self, column: int) -> list[list[str]]:
+    def cells(self, column: int, may_be_empty: bool = False) -> list[list[str]]:
         """One column, sentence by sentence."""
         if not 0 < abs(column) <= self.width:
             cause = f"has no column {column}: its columns are 1 to {self.width}"
@@ -87,7 +88,7 @@ class ColumnFile:
         index = column - 1 if column > 0 else column
         cells = [[row[index] for row in sentence.rows] for sentence in self.sentences]
         for sentence, values in zip(self.sentences, cells, strict=True):
-            if "" in values:
+            if "" in values and not may_be_empty:
                 line = sentence.line + values.index("")
                 raise InputError(f"column {index % self.width + 1} is empty", self.path, line)
         return cells
@@ -119,12 +120,29 @@ class ColumnFile:
             return 0
         rows = [row for sentence in self.sentences for row in sentence.rows]
         values = {row[column - 1] for row in rows}
-        if "" in values or all(map(_NO_POS.fullmatch, values)):
+        if all(map(_NO_POS.fullmatch, values)) or (len(values) == 1 and len(rows) > 5):
             return 0
         # A lemma mostly starts as its word does.
         pairs = [(row[words - 1], row[column - 1]) for row in rows if row[words - 1].isalpha()]
         alike = sum(word[:2].lower() == cell[:2].lower() for word, cell in pairs)
         return column if 2 * alike <= len(pairs) else 0
+
+    def entity_columns(self) -> list[int]:
+        """Those that hold little but entity tags."""
+        rows = [row for sentence in self.sentences for row in sentence.rows]
+        return [
+            column
+            for column, cells in enumerate(zip(*rows, strict=True), 1)
+            if 2 * sum(bool(_ENTITY_TAG.fullmatch(cell)) for cell in cells) > len(cells)
+        ]
+
+    def _advice(self, column: int) -> str:
+        """For a column that was to hold entity tags."""
+        if self.width == 10 and self.articles[0][0].rows[0][0].startswith("1"):
+            return ". If the file is CoNLL-U, convert it first"
+        if column % (self.width + 1) not in self.entity_columns():
+            return ". If it holds parts of speech, convert it with --pos-column"
+        return ""
 
     def tags(self, column: int) -> list[list[str]]:
         """A column that must hold entity tags."""
@@ -140,9 +158,7 @@ class ColumnFile:
                     first_lines.setdefault(parse_tag(tag)[1], line)
                 except InputError as error:
                     cause = f"in column {column if column > 0 else self.width + 1 + column}, "
-                    cause += error.cause
-                    if not any(_NO_POS.fullmatch(cell) for cells in tags for cell in cells):
-                        cause += ". If it holds parts of speech, convert it with --pos-column"
+                    cause += error.cause + self._advice(column)
                     raise InputError(cause, self.path, line) from None
         check_spellings(first_lines, self.path)
         return tags

@@ -10,10 +10,13 @@ from typing import NamedTuple
 from ..core.errors import InputError
 from ..core.tags import UNIVERSAL_TAGS, UNKNOWN, parse_tag
 from .docs import TaggedSentence
+from .labels import check_spellings
 
 _WIDTH = 10
 _ID = re.compile(r"(\d{1,9})(?:([-.])(\d{1,9}))?", re.ASCII)
-_ENTITY = re.compile(r"(?:^|\|)(?:NER?|name)=([^|]+)", re.IGNORECASE)
+_ENTITY = re.compile(r"(?:^|\|)(?:(?i:NER?|name)=(?!Yes\b)|(?=O(?:\||$)|[BIESLU]-))([^|]+)")
+_ENDS_IN_TAG = re.compile(r"[ \t](O|[BIESLUM]-[^|=\t]+)\s*$")
+_BETWEEN_WORDS = re.compile(r"\d+[-.]\d+\s")
 _NEW_DOC = re.compile(r"#\s*newdoc\b", re.IGNORECASE)
 
 logger = logging.getLogger(__name__)
@@ -23,7 +26,7 @@ class _Word(NamedTuple):
     form: str
     lemma: str
     upos: str
-    xpos: str
+    tag: str
     entity: str
     space: bool
 
@@ -45,14 +48,30 @@ class _Sentence:
 def is_conllu(lines: list[str]) -> bool:
     """By its rows: files named .conllu also come as plain columns."""
     rows = (_cells(line) for line in lines if line.strip() and not _is_comment(line))
-    return any(
+    fits = any(
         len(row) == _WIDTH and _ID.fullmatch(row[0]) and (row[-1] == "_" or "=" in row[-1])
         for row in islice(rows, 20)
     )
+    if not fits or any("SpaceAfter=" in line for line in lines):
+        return fits
+    return not any(_ENDS_IN_TAG.search(line) for line in lines if not _is_comment(line))
 
 
-def read_conllu(lines: list[str], path: Path) -> tuple[list[list[TaggedSentence]], bool]:
+def check_only_words(lines: list[str], path: Path) -> None:
+    """For CoNLL-U that is to be read as plain columns."""
+    for number, line in enumerate(lines, 1):
+        if _BETWEEN_WORDS.match(line):
+            cause = "is a row of CoNLL-U that is no word; leave out --word-column and --tag-column"
+            raise InputError(cause, path, number)
+
+
+def read_conllu(
+    lines: list[str], path: Path, pos_column: int | None = None
+) -> tuple[list[list[TaggedSentence]], bool]:
     """The sentences of each document, and whether `# newdoc` marks any."""
+    if pos_column not in (None, 0, 4, 5):
+        raise InputError("is CoNLL-U, so --pos-column must be 4 (UPOS), 5 (XPOS) or 0", path)
+    first_lines: dict[str, int] = {}
     documents: list[list[_Sentence]] = [[]]
     sentence = None
     for number, line in enumerate(lines, 1):
@@ -63,9 +82,12 @@ def read_conllu(lines: list[str], path: Path) -> tuple[list[list[TaggedSentence]
             if sentence is None:
                 documents[-1].append(sentence := _Sentence())
             try:
-                _add_row(sentence, _cells(line), number)
+                _add_row(sentence, _cells(line), number, pos_column)
+                if sentence.words:
+                    first_lines.setdefault(parse_tag(sentence.words[-1].entity or "O")[1], number)
             except InputError as error:
                 raise InputError(error.cause, path, number) from None
+    check_spellings(first_lines, path)
 
     sentences = [sentence for document in documents for sentence in document]
     if n_multiwords := sum(len(sentence.multiwords) for sentence in sentences):
@@ -88,7 +110,7 @@ def _cells(line: str) -> list[str]:
     return [cell.strip(" ") for cell in cells]
 
 
-def _add_row(sentence: _Sentence, cells: list[str], line: int) -> None:
+def _add_row(sentence: _Sentence, cells: list[str], line: int, pos_column: int | None) -> None:
     if len(cells) != _WIDTH:
         raise InputError(f"has {len(cells)} column(s), and CoNLL-U has {_WIDTH}")
     number, form, lemma, upos, xpos, *_, misc = cells
@@ -105,15 +127,16 @@ def _add_row(sentence: _Sentence, cells: list[str], line: int) -> None:
     if parsed[2]:
         sentence.multiwords.append(_Multiword(line, expected, int(parsed[3]), form, space))
         return
-    lemma, upos, xpos = ("" if cell == "_" else cell for cell in (lemma, upos.upper(), xpos))
-    if upos and upos not in UNIVERSAL_TAGS:
+    lemma, coarse, xpos = ("" if cell == "_" else cell for cell in (lemma, upos, xpos))
+    upos = coarse.upper() if coarse.upper() in UNIVERSAL_TAGS and pos_column != 0 else ""
+    if coarse and not upos and pos_column is None:
         raise InputError(
-            f"{cells[3][:60]!r} in column 4 is no Universal tag. Correct it, or move the corpus's "
-            "own tags to column 5"
+            f"{coarse[:60]!r} in column 4 is no Universal tag. Correct it, or pass --pos-column 4 "
+            "to read that column as `tag_`"
         )
+    tag = {None: xpos or upos, 0: "", 4: coarse, 5: xpos}[pos_column]
     entity = found[1] if (found := _ENTITY.search(misc)) else ""
-    parse_tag(entity or "O")
-    sentence.words.append(_Word(form, lemma, upos, xpos, entity, space))
+    sentence.words.append(_Word(form, lemma, upos, tag, entity, space))
 
 
 def _finish(sentence: _Sentence, outside: str, path: Path) -> TaggedSentence:
@@ -129,7 +152,7 @@ def _finish(sentence: _Sentence, outside: str, path: Path) -> TaggedSentence:
         forms,
         entities=[word.entity or outside for word in words],
         spaces=spaces,
-        tags=[word.xpos or word.upos for word in words],
+        tags=[word.tag for word in words],
         pos=[word.upos for word in words],
         lemmas=[word.lemma for word in words],
     )

@@ -14,7 +14,7 @@ from ..core.files import atomic_output
 from ..core.tags import UNIVERSAL_TAGS, UNKNOWN
 from .alignment import BadSpans
 from .columns import ColumnFile, parse_columns
-from .conllu import is_conllu, read_conllu
+from .conllu import check_only_words, is_conllu, read_conllu
 from .docs import TaggedSentence, cut_into_docs, make_doc
 from .jsonl import read_jsonl
 from .text import read_lines
@@ -41,17 +41,19 @@ def read_corpus(
     path = Path(path)
     if not path.exists():
         raise InputError("no such file or folder", path)
-    has_columns = (word_column, tag_column, pos_column) != (None, -1, None)
+    has_columns = (word_column, tag_column) != (None, -1)
     if is_docbin(path):
         docs = _read_docbins(path, nlp.vocab)
     elif is_jsonl(path):
         docs = read_jsonl(path, nlp, encoding, bad_spans)
     elif is_conllu(lines := read_lines(path, encoding)) and not has_columns:
-        articles, marks_articles = read_conllu(lines, path)
+        articles, marks_articles = read_conllu(lines, path, pos_column)
         if not marks_articles:
             articles = cut_into_docs(articles[0], n_sents, path, "# newdoc")
         docs = [make_doc(nlp.vocab, article) for article in articles]
     else:
+        if is_conllu(lines):
+            check_only_words(lines, path)
         table = parse_columns(lines, path)
         docs = _read_column_docs(table, nlp.vocab, n_sents, word_column, tag_column, pos_column)
     if partial:
@@ -108,16 +110,16 @@ def _read_column_docs(
     tag_column: int,
     pos_column: int | None,
 ) -> list[Doc]:
+    table.cells(tag_column, may_be_empty=True)  # it must exist
     word_column, tag_column = table.word_column(word_column), table.tag_column(tag_column)
     pos_column = table.pos_column(pos_column, word_column, tag_column)
     words = table.cells(word_column)
-    pos = table.cells(pos_column) if pos_column else None
+    pos = table.cells(pos_column, may_be_empty=True) if pos_column else None
     if pos_column and (pos_column - word_column) % (table.width + 1) == 0:
         raise InputError("--pos-column names the column of the words", table.path)
     if pos_column and (pos_column - tag_column) % (table.width + 1) == 0:
-        tags = [[UNKNOWN] * len(sentence) for sentence in words]
-    else:
-        tags = table.tags(tag_column)
+        tag_column = max(table.entity_columns(), default=0)
+    tags = table.tags(tag_column) if tag_column else [[UNKNOWN] * len(cells) for cells in words]
     return column_docs(table, words, tags, vocab, n_sents, pos)
 
 

@@ -8,6 +8,7 @@ from spacy.tokens import Doc
 from thinc.api import Model, torch2xp, xp2torch
 from thinc.types import Floats2d
 
+from ..core.errors import InputError
 from ..core.viterbi import Scores
 from ..nn.head import Head
 from .bridge import TorchBridge
@@ -56,6 +57,11 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[Scores, Cal
     device, xp = bridge.device, model.ops.xp
     rows, backprop_rows = model.layers[0](docs, is_train)
     states = xp2torch(rows[0] if len(rows) == 1 else xp.concatenate(rows), is_train, device)
+    if bridge.is_built and states.shape[1] != bridge.cfg["width"]:
+        raise InputError(
+            f"The encoder gives rows of width {states.shape[1]}, not {bridge.cfg['width']}: "
+            f"set the listener's `width = {states.shape[1]}`."
+        )
     outputs, backprop_outputs = bridge((states, model.attrs["dropout_rate"]), is_train)
 
     def backprop(gradient: Scores) -> Any:

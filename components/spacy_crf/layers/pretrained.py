@@ -35,7 +35,10 @@ def load_pretrained(name: str, attention_dropout: bool) -> Pretrained:
     if not attention_dropout:
         # With it, a CPU cannot use the fused attention kernel.
         config.update({key: 0.0 for key in config.to_dict() if _ATTENTION_DROPOUT.match(key)})
-    network = _load(AutoModel, name, config=config, dtype=torch.float32)
+    options = {"config": config, "dtype": torch.float32, "output_loading_info": True}
+    network, report = _load(AutoModel, name, **options)
+    if 2 * len(report["missing_keys"]) > len(network.state_dict()):
+        raise InputError("its weights do not fit its config.json; save the model again", name)
     if len(tokenizer) > len(network.get_input_embeddings().weight):
         raise InputError(
             "its tokenizer has more subwords than its model; save a pair that fits", name
@@ -48,15 +51,17 @@ def load_pretrained(name: str, attention_dropout: bool) -> Pretrained:
     inner = [i for i, special in enumerate(sample.special_tokens_mask) if not special]
     prefix, suffix = sample.ids[: inner[0]], sample.ids[inner[-1] + 1 :]
     # RoBERTa's positions start at 2.
-    positions = min(tokenizer.model_max_length, getattr(config, "max_position_embeddings", 514) - 2)
-    room = positions - len(prefix) - len(suffix)
+    positions = getattr(config, "max_position_embeddings", 0) - 2
+    positions = min(tokenizer.model_max_length, positions if positions > 0 else 512)
+    if (room := positions - len(prefix) - len(suffix)) < 1:
+        raise InputError("has too few positions to read any text; name another model", name)
     return Pretrained(network, backend.to_str(), prefix, suffix, tokenizer.unk_token_id or 0, room)
 
 
 def _load(loader: Any, name: str, **options: Any) -> Any:
     try:
         return loader.from_pretrained(name, trust_remote_code=False, **options)
-    except (OSError, ValueError) as error:
+    except Exception as error:  # each library under it has its own errors for a damaged file
         raise InputError(
             "cannot be loaded. Give a model's name on the Hugging Face Hub, which must be "
             f"reachable, or a folder that `save_pretrained` wrote ({_first_line(error)})",
@@ -69,7 +74,7 @@ def _fast_tokenizer(name: str) -> Any:
 
     try:
         tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-    except (OSError, ValueError, ImportError, TypeError) as error:
+    except Exception as error:
         cause = f" ({_first_line(error)})"
     else:
         # With no files, transformers makes a tokenizer that knows only the special tokens.

@@ -61,8 +61,7 @@ def make_crf_ner(
         "overwrite": False,
         "scorer": {"@scorers": "spacy_crf.TagScorer.v1"},
     },
-    # It reports only one of the two, which then decides alone.
-    default_score_weights={"tag_acc": 0.5, "pos_acc": 0.5},
+    default_score_weights={"tag_acc": 1.0},
 )
 def make_crf_tagger(
     nlp: Language, name: str, model: Model, attribute: str, overwrite: bool, scorer: Callable | None

@@ -122,7 +122,9 @@ class CRFTagger(CRFPipe):
 
 
 def score_tags(examples: Iterable[Example], *, attribute: str, **kwargs: Any) -> dict[str, Any]:
-    return Scorer.score_token_attr(examples, attribute, **kwargs)
+    scores = Scorer.score_token_attr(examples, attribute, **kwargs)
+    # A factory's score weights are fixed, so one key has to serve both attributes.
+    return scores | {"tag_acc": scores[f"{attribute}_acc"]}
 
 
 def make_tag_scorer() -> Callable:

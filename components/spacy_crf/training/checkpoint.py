@@ -36,6 +36,8 @@ class Checkpoint:
             with atomic_output(folder) as draft:
                 (draft / self.outputs.name).mkdir(parents=True)
                 (draft / record.name).write_text(stamp)
+        elif record.is_file() and not (self._state / _PROGRESS).exists():
+            record.write_text(stamp)  # it stopped before there was anything to go on from
         elif not record.is_file() or record.read_text() != stamp:
             raise InputError(
                 "is from a run with another config or data; delete it to start anew", folder

@@ -116,11 +116,8 @@ def render_readme(meta: dict[str, Any]) -> str:
 def _scores_section(meta: dict[str, Any]) -> list[str]:
     performance = meta.get("performance") or {}
     scored_on = f"Scored on {meta['scored_on']}." if meta.get("scored_on") else ""
-    accuracies = [
-        f"Accuracy of `{attribute}_`: {100 * performance[f'{attribute}_acc']:.2f}."
-        for attribute in ("tag", "pos")
-        if performance.get(f"{attribute}_acc")
-    ]
+    accuracy = performance.get("tag_acc") or performance.get("pos_acc")
+    accuracies = [f"Tagging accuracy: {100 * accuracy:.2f}."] if accuracy else []
     if performance.get("ents_f") is None:
         return ["## Scores", scored_on, *accuracies] if accuracies else []
     per_type = sorted((performance.get("ents_per_type") or {}).items())
