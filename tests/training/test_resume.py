@@ -69,5 +69,6 @@ def test_a_stopped_run_ends_exactly_as_spacy_train_does(
     made = stop_after(None, monkeypatch)
     train(config, tmp_path / "out", overrides, resume=True)
     assert len(made) == steps[2] - steps[1]
-    assert outcome(tmp_path / "out") == outcome(tmp_path / "whole")
+    log, models = outcome(tmp_path / "whole")
+    assert outcome(tmp_path / "out") == (log[1:], models)  # only spaCy scores step 0
     assert not (tmp_path / "out.checkpoint").exists()

@@ -1,8 +1,10 @@
 """spaCy's training steps, with outputs that are written whole and with checkpoints."""
 
+import math
 import shutil
 import sys
 import time
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -44,12 +46,16 @@ def train_loop(nlp: Language, output: Path, checkpoint: Checkpoint | None = None
 
     batches = loop.create_train_batches(nlp, train, settings["batcher"], settings["max_epochs"])
     evaluate = loop.create_evaluation_callback(nlp, dev, settings["score_weights"])
-    old_scores = ((info["score"], info["other_scores"]) for info in recorded)
+    # spaCy also scores step 0. That tells nothing, and takes a transformer minutes.
+    skips_first = settings["eval_frequency"] <= settings["max_steps"]
+    known_scores = chain(
+        [(-math.inf, {})] * skips_first, ((row["score"], row["other_scores"]) for row in recorded)
+    )
     steps = loop.train_while_improving(
         nlp,
         settings["optimizer"],
         ((epoch, batch if step > done else []) for step, (epoch, batch) in enumerate(batches)),
-        lambda: next(old_scores, None) or evaluate(),
+        lambda: next(known_scores, None) or evaluate(),
         exclude=settings["frozen_components"],
         **{key: settings[key] for key in _PASSED_ON},
     )
@@ -58,6 +64,8 @@ def train_loop(nlp: Language, output: Path, checkpoint: Checkpoint | None = None
     old_rows, saved_at, is_saved = iter(recorded), time.monotonic(), False
     try:
         for _, info, is_best in steps:
+            if skips_first and info["step"] == 0:
+                is_best = None
             is_new, is_saved = info["step"] > done, is_best is not None
             if info["step"] == done and is_best is None:
                 info["losses"].update(progress.losses)
@@ -81,7 +89,7 @@ def train_loop(nlp: Language, output: Path, checkpoint: Checkpoint | None = None
     finally:
         finish_log()
     if not is_saved:
-        _save(nlp, settings, output, is_best=False)
+        _save(nlp, settings, output, is_best=not progress.evaluations)
 
 
 def _save(nlp: Language, settings: dict[str, Any], output: Path, is_best: bool) -> None:
