@@ -24,7 +24,7 @@ def keep_threads():
 def outcome(folder):
     pipes = [spacy.load(folder / name).get_pipe("crf_ner") for name in ("model-best", "model-last")]
     log = [row | {"seconds": 0} for row in srsly.read_jsonl(folder / "log.jsonl")]
-    return log, [pipe.to_bytes(exclude=["vocab"]) for pipe in pipes]
+    return log, *(pipe.to_bytes(exclude=["vocab"]) for pipe in pipes)
 
 
 def stop_after(n_updates, monkeypatch):
@@ -69,6 +69,9 @@ def test_a_stopped_run_ends_exactly_as_spacy_train_does(
     made = stop_after(None, monkeypatch)
     train(config, tmp_path / "out", overrides, resume=True)
     assert len(made) == steps[2] - steps[1]
-    log, models = outcome(tmp_path / "whole")
-    assert outcome(tmp_path / "out") == (log[1:], models)  # only spaCy scores step 0
+    (untrained, *log), best, last = outcome(tmp_path / "whole")  # only spaCy scores step 0
+    our_log, our_best, our_last = outcome(tmp_path / "out")
+    assert (our_log, our_last) == (log, last)
+    if encoder == "bilstm":  # the tiny transformer never beats its step 0
+        assert our_best == best and untrained["score"] < log[-1]["score"]
     assert not (tmp_path / "out.checkpoint").exists()
