@@ -44,7 +44,7 @@ def use_transformer(config: Config, name: str) -> None:
     training["batcher"]["augmenter"].update(lower=0.05, upper=0.02)
     training["optimizer"]["L2"] = 0.01
     training["optimizer"]["learn_rate"]["peak"] = 0.002
-    config["initialize"]["after_init"]["epochs"] = 4
+    config["initialize"]["after_init"]["epochs"] = 2
 
 
 def continuing_config(base: Language) -> Config:
