@@ -72,6 +72,5 @@ def test_a_stopped_run_ends_exactly_as_spacy_train_does(
     (untrained, *log), best, last = outcome(tmp_path / "whole")  # only spaCy scores step 0
     our_log, our_best, our_last = outcome(tmp_path / "out")
     assert (our_log, our_last) == (log, last)
-    if encoder == "bilstm":  # the tiny transformer never beats its step 0
-        assert our_best == best and untrained["score"] < log[-1]["score"]
+    assert our_best == best or untrained["score"] > max(row["score"] for row in log)
     assert not (tmp_path / "out.checkpoint").exists()
