@@ -4,6 +4,7 @@ import math
 import shutil
 import sys
 import time
+from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -48,7 +49,7 @@ def train_loop(nlp: Language, output: Path, checkpoint: Checkpoint | None = None
     evaluate = loop.create_evaluation_callback(nlp, dev, settings["score_weights"])
     # spaCy also scores step 0. That tells nothing, and takes a transformer minutes.
     skips_first = settings["eval_frequency"] <= settings["max_steps"]
-    known_scores = chain(
+    known_scores: Iterator[tuple[float, dict[str, Any]]] = chain(
         [(-math.inf, {})] * skips_first, ((row["score"], row["other_scores"]) for row in recorded)
     )
     steps = loop.train_while_improving(
