@@ -1,11 +1,18 @@
+import os
+
 import pytest
 import spacy
+import torch
 from hypothesis import settings
 
 from models import run_training, write_sample
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
+
+# Threads that wait for each other make tiny models many times slower on a busy machine.
+os.environ["OMP_NUM_THREADS"] = "1"
+torch.set_num_threads(1)
 
 
 @pytest.fixture(scope="session")

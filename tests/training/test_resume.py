@@ -3,7 +3,6 @@
 import pytest
 import spacy
 import srsly
-import torch
 from spacy.language import Language
 from spacy.util import load_config
 
@@ -11,14 +10,6 @@ from models import CONFIG, ROOT, run_training
 from spacy_crf.core.errors import InputError
 from spacy_crf.training import loop
 from spacy_crf.training.run import train
-
-
-@pytest.fixture(autouse=True)
-def keep_threads():
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    yield
-    torch.set_num_threads(threads)
 
 
 def outcome(folder):
