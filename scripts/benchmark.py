@@ -102,14 +102,16 @@ def one_pass(
     }
 
 
-def read_prose(corpus: Path) -> tuple[list[Doc], int]:
-    gold = list(DocBin().from_disk(corpus).get_docs(spacy.blank("xx").vocab))
+def read_prose(corpus: Path, every: int = 1) -> tuple[list[Doc], int]:
+    gold = list(DocBin().from_disk(corpus).get_docs(spacy.blank("xx").vocab))[::every]
     return list(map(as_prose, gold)), sum(map(len, gold))
 
 
 def measure_other(name: str) -> dict[str, float]:
     """One pass on one core over its own language's test set, with its workflow's test score."""
-    prose, words = read_prose(Path("corpus", name.partition("_")[0], "test.spacy"))
+    # A transformer is slow, and has no cache that more text would warm.
+    every = 10 if name.endswith("_trf") else 1
+    prose, words = read_prose(Path("corpus", name.partition("_")[0], "test.spacy"), every)
     path, texts = Path("training", name, "model-best"), [doc.text for doc in prose]
     (one,) = in_new_processes(tag_articles, [(OURS, path, texts)])
     scores = srsly.read_json(Path("metrics", f"{name}.json"))
