@@ -6,7 +6,7 @@ vars:
   lang: "nl"
   seed: 0
   # Sentences a Doc, where a corpus marks no articles.
-  n_sents: 10
+  n_sents: 100
   # A path or URL of a fastText .vec or .vec.gz file, and the rows to read of it.
   vectors: "default"
   max_rows: 200000
