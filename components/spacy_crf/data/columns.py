@@ -80,11 +80,14 @@ class ColumnFile:
         cells = {row[index] for sentence in self.sentences for row in sentence.rows}
         return {cell[2:] for cell in cells if cell[1:2] == "-"}
 
-    def cells(self, column: int, may_be_empty: bool = False) -> list[list[str]]:
-        """One column, sentence by sentence."""
+    def check_column(self, column: int) -> None:
         if not 0 < abs(column) <= self.width:
             cause = f"has no column {column}: its columns are 1 to {self.width}"
             raise InputError(cause, self.path, self.articles[0][0].line)
+
+    def cells(self, column: int, may_be_empty: bool = False) -> list[list[str]]:
+        """One column, sentence by sentence."""
+        self.check_column(column)
         index = column - 1 if column > 0 else column
         cells = [[row[index] for row in sentence.rows] for sentence in self.sentences]
         for sentence, values in zip(self.sentences, cells, strict=True):

@@ -46,13 +46,13 @@ def read_corpus(
         docs = _read_docbins(path, nlp.vocab)
     elif is_jsonl(path):
         docs = read_jsonl(path, nlp, encoding, bad_spans)
-    elif is_conllu(lines := read_lines(path, encoding)) and not has_columns:
+    elif (conllu := is_conllu(lines := read_lines(path, encoding))) and not has_columns:
         articles, marks_articles = read_conllu(lines, path, pos_column)
         if not marks_articles:
             articles = cut_into_docs(articles[0], n_sents, path, "# newdoc")
         docs = [make_doc(nlp.vocab, article) for article in articles]
     else:
-        if is_conllu(lines):
+        if conllu:
             check_only_words(lines, path)
         table = parse_columns(lines, path)
         docs = _read_column_docs(table, nlp.vocab, n_sents, word_column, tag_column, pos_column)
@@ -110,7 +110,7 @@ def _read_column_docs(
     tag_column: int,
     pos_column: int | None,
 ) -> list[Doc]:
-    table.cells(tag_column, may_be_empty=True)  # it must exist
+    table.check_column(tag_column)
     word_column, tag_column = table.word_column(word_column), table.tag_column(tag_column)
     pos_column = table.pos_column(pos_column, word_column, tag_column)
     words = table.cells(word_column)
