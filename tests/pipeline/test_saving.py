@@ -1,5 +1,6 @@
 import pickle
 import shutil
+import tracemalloc
 
 import pytest
 import spacy
@@ -42,6 +43,17 @@ def test_an_untrained_pipeline_reloads_with_its_labels():
     nlp = blank_tagger()
     nlp.get_pipe("crf_ner").add_label("PER")
     assert from_bytes(nlp).get_pipe("crf_ner").labels == ("PER",)
+
+
+def test_loading_holds_the_saved_weights_no_more_than_twice(tmp_path):
+    nlp = blank_tagger(model=model_config(lstm_width=600))
+    nlp.initialize(lambda: examples_of(nlp))
+    nlp.get_pipe("crf_ner").to_disk(tmp_path, exclude=["vocab"])
+    tracemalloc.start()
+    nlp.get_pipe("crf_ner").from_disk(tmp_path, exclude=["vocab"])
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert 1 < peak / (tmp_path / "model").stat().st_size < 2.2
 
 
 def test_loading_unpickles_nothing(load, articles, monkeypatch):

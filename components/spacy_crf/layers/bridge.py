@@ -8,12 +8,13 @@ import functools
 import multiprocessing
 import os
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import srsly
 import torch
-from thinc.api import Optimizer, Shim, get_torch_default_device
+from thinc.api import Model, Optimizer, Shim, get_torch_default_device
 
 from ..nn.cache import forget_derived
 
@@ -162,12 +163,26 @@ class TorchBridge(Shim):
             }
         return srsly.msgpack_dumps({"format": FORMAT_VERSION, "args": self.cfg, "state": state})
 
-    def from_bytes(self, data: bytes) -> "TorchBridge":
-        saved = srsly.msgpack_loads(data)
+    def from_bytes(self, data: bytes | dict[str, Any]) -> "TorchBridge":
+        """Also takes, and empties, what `load_weights` has unpacked."""
+        saved = data if isinstance(data, dict) else srsly.msgpack_loads(data)
         check_format(saved["format"])
         if saved["state"] is not None:
             self.build(**saved["args"])
             for name, tensor in self.module.state_dict().items():
-                values = np.frombuffer(saved["state"][name], "<f4").astype(np.float32)
-                tensor.copy_(torch.from_numpy(values).view(tensor.shape))
+                staged = tensor.cpu()
+                staged.numpy()[...] = np.frombuffer(saved["state"].pop(name), "<f4").reshape(
+                    tensor.shape
+                )
+                tensor.copy_(staged)
         return self
+
+
+def load_weights(model: Model, path: Path) -> None:
+    """As `model.from_disk`, which would hold a transformer in memory four times and not twice."""
+    saved = srsly.msgpack_loads(path.read_bytes())
+    for node, shims in zip(model.walk(), saved["shims"], strict=False):  # `from_dict` checks
+        for place, shim in enumerate(node.shims[: len(shims)]):
+            if isinstance(shim, TorchBridge):
+                shims[place] = srsly.msgpack_loads(shims[place])
+    model.from_dict(saved)

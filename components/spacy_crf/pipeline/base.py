@@ -15,7 +15,7 @@ from thinc.api import Model
 from ..core.errors import InputError
 from ..core.packing import Packing, lengths_of
 from ..core.viterbi import Scores
-from ..layers.bridge import FORMAT_VERSION, check_format
+from ..layers.bridge import FORMAT_VERSION, check_format, load_weights
 from ..layers.encoder import prepare_encoders
 from ..layers.layout import Layout, check_ignore
 from ..nn.crf import crf_loss
@@ -140,7 +140,9 @@ class CRFPipe(TrainablePipe):
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
         super().from_disk(path, exclude=[*exclude, "model", "vocab"])
         check_format(self.cfg["format"])
-        super().from_disk(path, exclude=exclude)
+        super().from_disk(path, exclude=[*exclude, "model"])
+        if "model" not in exclude:
+            load_weights(self.model, Path(path, "model"))
         return self._loaded()
 
     def _loaded(self) -> Self:
