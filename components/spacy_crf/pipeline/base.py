@@ -113,13 +113,21 @@ class CRFPipe(TrainablePipe):
 
     def get_loss(self, examples: Iterable[Example], scores: Scores) -> tuple[float, Scores]:
         """The negative log-probability of the gold annotation, summed over the sentences."""
-        examples = list(examples)
+        return self._loss_by(self._gold_loss, list(examples), scores)
+
+    def _gold_loss(
+        self, examples: list[Example], layout: Layout, scores: Scores
+    ) -> tuple[float, Scores]:
+        gold = self._gold(examples, layout)
+        return crf_loss(scores, gold.permitted, Packing(lengths_of(gold.starts)))
+
+    def _loss_by(
+        self, loss_of_words: Callable, examples: list[Example], scores: Scores
+    ) -> tuple[float, Scores]:
         layout = Layout([example.predicted for example in examples], self.ignore)
         if not layout:
             return 0.0, Scores(*map(np.zeros_like, scores))
-        gold = self._gold(examples, layout)
-        packing = Packing(lengths_of(gold.starts))
-        loss, gradient = crf_loss(self._of_words(scores, layout), gold.permitted, packing)
+        loss, gradient = loss_of_words(examples, layout, self._of_words(scores, layout))
         d_emissions = np.zeros_like(scores.emissions)
         d_emissions[layout.first_token] = gradient.emissions
         return loss, gradient._replace(emissions=d_emissions)

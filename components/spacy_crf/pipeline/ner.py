@@ -1,5 +1,6 @@
 import functools
 from collections.abc import Callable, Iterable, Sequence
+from itertools import compress
 
 import numpy as np
 from spacy.language import Language
@@ -8,16 +9,19 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 from thinc.api import Model
 
+from ..core.packing import Packing, lengths_of
 from ..core.schemes import Scheme
 from ..core.viterbi import Scores
 from ..layers.layout import Layout
 from ..nn.crf import restrict
+from ..nn.soft_targets import expected_use, soft_loss
 from .annotation import Prediction, write_candidates, write_entities
 from .base import CRFPipe
 from .confidence import register_confidence
 from .constraints import Constraints, constrain, gold_marks, preset_marks
 from .decoding import Lattice, entities_by_doc, legal
 from .initialization import warn_of_ignored_entities
+from .teacher_spans import has_teacher_spans, teacher_spans
 
 UNCALIBRATED = {"temperature": 1.0, "bonus": 0.0}
 _scheme_of = functools.cache(Scheme)
@@ -73,6 +77,31 @@ class CRFEntityRecognizer(CRFPipe):
     def _gold(self, examples: list[Example], layout: Layout) -> Constraints:
         marks = np.concatenate([gold_marks(example) for example in examples])
         return constrain(marks, layout, self._scheme, self.labels)
+
+    def get_loss(self, examples: Iterable[Example], scores: Scores) -> tuple[float, Scores]:
+        """Examples with a teacher's spans learn its probabilities, and the rest their entities."""
+        examples = list(examples)
+        is_taught = np.array(list(map(has_teacher_spans, examples)), dtype=bool)
+        if not is_taught.any():
+            return super().get_loss(examples, scores)
+        total, gradient = 0.0, Scores(*map(np.zeros_like, scores))
+        for chosen, way in (is_taught, self._taught_loss), (~is_taught, self._gold_loss):
+            if chosen.any():
+                rows = chosen.repeat(list(map(len, examples)))
+                theirs = scores._replace(emissions=scores.emissions[rows])
+                loss, part = self._loss_by(way, list(compress(examples, chosen)), theirs)
+                total += loss
+                gradient.emissions[rows] = part.emissions
+                for whole, share in zip(gradient[1:], part[1:], strict=True):
+                    whole += share
+        return total, gradient
+
+    def _taught_loss(
+        self, examples: list[Example], layout: Layout, scores: Scores
+    ) -> tuple[float, Scores]:
+        packing = Packing(lengths_of(layout.starts))
+        target = expected_use(*teacher_spans(examples, layout, self.labels), self._scheme, packing)
+        return soft_loss(scores, target, packing)
 
     def _of_words(self, scores: Scores, layout: Layout) -> Scores:
         scores = super()._of_words(scores, layout)

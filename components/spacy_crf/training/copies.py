@@ -1,11 +1,11 @@
 """Copies of Docs, made from arrays: going token by token takes several times as long."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc, Span, SpanGroup
 
 _ANNOTATIONS: list[Any] = [
     "SENT_START",
@@ -29,41 +29,68 @@ def recase(doc: Doc, change: Callable[[str], str]) -> Doc:
     names = _annotations(doc)
     table, strings = doc.to_array(["ORTH", "SPACY", *names]), doc.vocab.strings
     table[:, 0] = [strings.add(change(strings[orth])) for orth in table[:, 0].tolist()]
-    copy = _build(doc, table, names)
-    copy.cats = dict(doc.cats)
-    for key, group in doc.spans.items():
-        copy.spans[key] = [Span(copy, span.start, span.end, span.label) for span in group]
-    return copy
+    return _with_extras(_build(doc, table, names), doc, _span_tables(doc))
 
 
 def pieces(doc: Doc, edges: np.ndarray) -> Iterator[Doc]:
     """The stretches between consecutive edges."""
     names = _annotations(doc)
     table = doc.to_array(["ORTH", "SPACY", *names])
+    groups = _span_tables(doc)
     for start, end in pairwise(edges.tolist()):
         piece = table[start:end].copy()
         if "HEAD" in names:
             offsets = piece[:, 2 + names.index("HEAD")].view(np.int64)
             heads = offsets + np.arange(len(piece))
             offsets[(heads < 0) | (heads >= len(piece))] = 0
-        copy = _build(doc, piece, names)
-        copy.cats = dict(doc.cats)
-        for key, group in doc.spans.items():
-            inside = [span for span in group if start <= span.start and span.end <= end]
-            copy.spans[key] = [Span(copy, s.start - start, s.end - start, s.label) for s in inside]
-        yield copy
+        moved = {key: group._replace(ends=group.ends - start) for key, group in groups.items()}
+        yield _with_extras(_build(doc, piece, names), doc, moved)
 
 
 def reordered(doc: Doc, sentences: list[np.ndarray]) -> Doc:
-    """The same sentences, given as their tokens' numbers, in this order and with no parse."""
+    """These sentences, given as their tokens' numbers, in this order and with no parse."""
     names = [
         "SENT_START",
         *(n for n in _annotations(doc) if n not in ("SENT_START", "HEAD", "DEP")),
     ]
     table = doc.to_array(["ORTH", "SPACY", *names])
     table[[sentence[0] for sentence in sentences], 2] = 1
-    copy = _build(doc, table[np.concatenate(sentences)], names)
-    copy.cats = dict(doc.cats)
+    order = np.concatenate(sentences)
+    places = np.full(len(doc) + 1, -1)
+    places[order] = np.arange(len(order))
+    groups = _span_tables(doc)
+    for key, group in groups.items():
+        firsts, lasts = places[group.ends - [0, 1]].T
+        whole = lasts - firsts == group.ends[:, 1] - 1 - group.ends[:, 0]
+        groups[key] = group._replace(ends=np.array([np.where(whole, firsts, -1), lasts + 1]).T)
+    return _with_extras(_build(doc, table[order], names), doc, groups)
+
+
+class _Group(NamedTuple):
+    ends: np.ndarray  # (spans, 2)
+    labels: list[int]
+    scores: Sequence[float] | None
+
+
+def _span_tables(doc: Doc) -> dict[str, _Group]:
+    return {
+        key: _Group(
+            np.array([(span.start, span.end) for span in group], dtype=int).reshape(-1, 2),
+            [span.label for span in group],
+            group.attrs.get("scores"),
+        )
+        for key, group in doc.spans.items()
+    }
+
+
+def _with_extras(copy: Doc, source: Doc, groups: dict[str, _Group]) -> Doc:
+    """Add the categories, and the spans that lie inside the copy."""
+    copy.cats = dict(source.cats)
+    for key, (ends, labels, scores) in groups.items():
+        inside = np.flatnonzero((ends[:, 0] >= 0) & (ends[:, 1] <= len(copy))).tolist()
+        spans = [Span(copy, *ends[i].tolist(), labels[i]) for i in inside]  # type: ignore[call-arg]
+        attrs = {} if scores is None else {"scores": [scores[i] for i in inside]}
+        copy.spans[key] = SpanGroup(copy, name=key, spans=spans, attrs=attrs)
     return copy
 
 
