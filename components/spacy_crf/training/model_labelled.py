@@ -1,0 +1,83 @@
+"""Batches of gold and model-labelled text. The text is streamed, one file at a time."""
+
+import itertools
+import random
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+from spacy.tokens import Doc, DocBin
+from spacy.training import Example
+from spacy.vocab import Vocab
+
+from ..core.errors import InputError
+from ..pipeline.constraints import INSIDE, OUTSIDE
+from .copies import reordered
+from .corpus import make_example
+
+Batcher = Callable[[Iterable[Example]], Iterable[list[Example]]]
+
+
+def create_mixed_batcher(
+    batcher: Batcher,
+    path: Path | None,
+    tokens: int = 400_000,
+    keep_empty: float = 0.25,
+    gold_epochs: int = 12,
+    total_steps: int = 0,
+) -> Batcher:
+    """docs/distillation.md describes each setting."""
+    if tokens < 1 or gold_epochs < 0 or not 0 < keep_empty <= 1:
+        raise ValueError(
+            "`tokens` must be at least 1, `gold_epochs` at least 0, and `keep_empty` a share "
+            "above 0."
+        )
+    stream: Iterator[Doc] | None = None
+    mixed_steps: int | None = None  # those still to take
+
+    def batches(examples: Iterable[Example]) -> Iterator[list[Example]]:
+        nonlocal stream, mixed_steps
+        if not (examples := list(examples)):
+            return
+        if stream is None:
+            stream = _endless(path, examples[0].reference.vocab, keep_empty)
+            if total_steps:
+                gold_steps = gold_epochs * sum(1 for _ in batcher(examples))
+                mixed_steps = total_steps - min(gold_steps, total_steps // 4)
+        if mixed_steps == 0:
+            yield from batcher(examples)
+            return
+        size = 0
+        while size < tokens:
+            examples.append(make_example(next(stream)))
+            size += len(examples[-1])
+        random.shuffle(examples)
+        for batch in itertools.islice(batcher(examples), mixed_steps):
+            mixed_steps = mixed_steps and mixed_steps - 1
+            yield batch
+
+    return batches
+
+
+def _endless(path: Path | None, vocab: Vocab, keep_empty: float) -> Iterator[Doc]:
+    if path is None:
+        raise InputError("set --paths.model_labelled to the docs folder of `spacy-crf label`")
+    files = [Path(path)] if Path(path).is_file() else sorted(Path(path).rglob("*.spacy"))
+    while True:
+        random.shuffle(files)
+        is_empty = True
+        for file in files:
+            for doc in filter(len, DocBin().from_disk(file).get_docs(vocab)):
+                is_empty = False
+                if sentences := _thinned(doc, keep_empty):
+                    yield reordered(doc, sentences)
+        if is_empty:
+            raise InputError("holds no model-labelled text; `spacy-crf label` writes it", path)
+
+
+def _thinned(doc: Doc, keep_empty: float) -> list[np.ndarray]:
+    """Most of any text is sentences with no entity, and those teach least."""
+    marks, iob = doc.to_array(["SENT_START", "ENT_IOB"]).T
+    starts = np.flatnonzero((marks == 1) & (iob != INSIDE))
+    sentences = np.split(np.arange(len(doc)), starts[starts > 0])
+    return [s for s in sentences if (iob[s] != OUTSIDE).any() or random.random() < keep_empty]
