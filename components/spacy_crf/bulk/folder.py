@@ -70,6 +70,10 @@ def lock_folder(path: Path) -> Iterator[None]:
         yield
 
 
+def part_files(path: Path) -> list[Path]:
+    return sorted(path.glob(f"{_RECORDS}/part-*"))
+
+
 class OutputFolder:
     def __init__(self, path: Path, run: dict[str, Any], suffix: str):
         """Begin or resume `run`, in a folder that the caller has locked."""
@@ -105,7 +109,7 @@ class OutputFolder:
                 fault = f"{_RECORDS}/{part.name} is missing"
         # A kill can leave one part uncounted, but none before progress.json is written.
         most = self.progress.parts + (self._path / _PROGRESS).exists()
-        has_strays = sum(1 for _ in self._path.glob(f"{_RECORDS}/part-*")) > most
+        has_strays = len(part_files(self._path)) > most
         if has_strays:
             fault = f"{_RECORDS}/ holds parts that {_PROGRESS} does not count"
         if fault and (self.progress.records or has_strays):

@@ -1,5 +1,7 @@
 """One run of `tag`, from sources to a folder or a stream."""
 
+import hashlib
+import json
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass, replace
@@ -30,6 +32,7 @@ class Run:
     format: OutputFormat = OutputFormat.jsonl
     workers: int | None = None  # None: one for each core
     ray: str | None = None
+    candidates: float | None = None  # as in `Job`
 
     def __post_init__(self) -> None:
         if self.ray:
@@ -41,7 +44,7 @@ class Run:
             raise InputError(f"{option} needs files, not standard input")
 
     def to_folder(self, path: Path, watch: Watcher) -> Progress:
-        job = Job(*identify_model(self.model), self.options, self.format)
+        job = self._job()
         with lock_folder(path):
             folder = OutputFolder(path, self._describe(job), self.format.suffix)
             watch(folder.progress, None)
@@ -61,7 +64,7 @@ class Run:
     def to_stream(self, stream: BinaryIO, watch: Watcher) -> Progress:
         if self.format is not OutputFormat.jsonl:
             raise InputError(f"--format {self.format} needs an --output folder")
-        job = Job(*identify_model(self.model), self.options, self.format)
+        job = self._job()
         progress = Progress()
         watch(progress, None)
         with closing(self._parts(job, skip=0)) as parts:
@@ -71,6 +74,15 @@ class Run:
                 progress.add(part)
                 watch(progress, part)
         return progress
+
+    def fingerprint(self) -> str:
+        """Equal for runs of which one can resume the other."""
+        described = self._describe(self._job())
+        del described["model"]["name"]
+        return hashlib.sha256(json.dumps(described).encode()).hexdigest()[:16]
+
+    def _job(self) -> Job:
+        return Job(*identify_model(self.model), self.options, self.format, None, self.candidates)
 
     def _parts(self, job: Job, skip: int) -> Generator[Part, None, None]:
         if self.ray:

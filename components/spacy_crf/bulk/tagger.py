@@ -13,6 +13,7 @@ from spacy.tokens import Doc
 from threadpoolctl import ThreadpoolController
 
 from ..core.errors import InputError
+from .candidates import ask_for_candidates, candidates_of, to_candidates
 from .chunks import Chunk
 from .formats import OutputFormat, Rows, entities_of, to_docbin, to_jsonl
 from .records import ID, Note, ReadOptions, Record, Reject
@@ -31,6 +32,8 @@ class Job:
     options: ReadOptions
     format: OutputFormat
     schema: Any = None  # of Parquet output
+    # Also write each `crf_ner` candidate that is at least this likely. JSONL only.
+    candidates: float | None = None
 
 
 class Part(NamedTuple):
@@ -43,15 +46,18 @@ class Part(NamedTuple):
     position: int = 0
 
 
-def identify_model(model: str) -> tuple[str, str]:
-    """Give a name that loads from any working folder, and a digest of the pipeline's files."""
+def find_model(model: str) -> tuple[str, Path]:
+    """Give a name that loads from any working folder, and the folder of the pipeline's files."""
     if model.isidentifier() and spacy.util.is_package(model):
-        folder = spacy.util.get_package_path(model)
-    elif Path(model, "config.cfg").is_file():
-        folder = Path(model).resolve()
-        model = str(folder)
-    else:
+        return model, spacy.util.get_package_path(model)
+    if not Path(model, "config.cfg").is_file():
         raise InputError("is not an installed spaCy pipeline, nor a folder with config.cfg", model)
+    return str(Path(model).resolve()), Path(model).resolve()
+
+
+def identify_model(model: str) -> tuple[str, str]:
+    """Give the name of `find_model`, and a digest of the pipeline's files."""
+    model, folder = find_model(model)
     digest = hashlib.sha256()
     for file in sorted(folder.rglob("*")):
         name = file.relative_to(folder)
@@ -72,6 +78,8 @@ class Tagger:
         except Exception as error:
             raise InputError(f"cannot be loaded: {error}", job.model) from error
         self._nlp.max_length = job.options.max_chars
+        if job.candidates:
+            ask_for_candidates(self._nlp, job.candidates)
         self._chars_seen = 0
         self._thread_pools = ThreadpoolController()
 
@@ -97,7 +105,7 @@ class Tagger:
         if not rows.records:
             return Part(b"", 0, 0, 0)
         job = self._job
-        words, entities = 0, []
+        words, entities, candidates = 0, [], []
 
         def docs() -> Iterator[Doc]:
             nonlocal words
@@ -105,6 +113,8 @@ class Tagger:
                 for text, doc in zip(texts, self._nlp.pipe(texts), strict=True):
                     words += len(doc)
                     entities.append(entities_of(doc, text))
+                    if job.candidates:
+                        candidates.append(candidates_of(doc))
                     yield doc
 
         with self._bounded():
@@ -114,6 +124,8 @@ class Tagger:
                 from .write_parquet import to_parquet
 
                 data = to_parquet(rows, (entities[-1] for _ in docs()), job.schema)
+            elif job.candidates:
+                data = to_candidates(rows, ((entities[-1], candidates[-1]) for _ in docs()))
             else:
                 data = to_jsonl(rows, (entities[-1] for _ in docs()))
         return Part(data, len(rows.records), words, sum(map(len, entities)))

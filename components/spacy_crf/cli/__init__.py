@@ -8,6 +8,7 @@ from ..core.errors import InputError
 from . import compare, evaluate, inspect, score
 from .convert import convert
 from .init import fill, init
+from .label import label
 from .package import package
 from .split import split
 from .tag import tag
@@ -23,6 +24,7 @@ app.command()(vectors)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(train)
 app.command()(package)
 app.command()(tag)
+app.command()(label)
 app.command()(evaluate.evaluate)
 app.command()(score.score)
 app.command()(compare.compare)

@@ -44,8 +44,8 @@ def write_wheels(
     others = [
         r for r in meta.get("requirements", []) if not re.match(rf"{DISTRIBUTION}(?![\w-])", r)
     ]
-    pretrained = list(_pretrained_encoders(load_config(model / "config.cfg", interpolate=True)))
-    meta["sources"] = [*(meta.get("sources") or []), *map(_credit, pretrained)]
+    pretrained = encoder_credits(load_config(model / "config.cfg", interpolate=True))
+    meta["sources"] = [*(meta.get("sources") or []), *pretrained]
     ours = DISTRIBUTION + "[transformers]" * bool(pretrained)
     ours += get_minor_version_range(metadata.version(DISTRIBUTION))
     meta["requirements"] = [ours, *others]
@@ -53,6 +53,10 @@ def write_wheels(
         draft.mkdir()
         wheels = [_write_model_wheel(model, meta, draft), write_library_wheel(draft)]
     return [output / wheel.name for wheel in wheels]
+
+
+def encoder_credits(config: dict[str, Any]) -> list[dict[str, str]]:
+    return list(map(_credit, _pretrained_encoders(config)))
 
 
 def _pretrained_encoders(section: dict[str, Any]) -> Iterator[str]:

@@ -1,0 +1,40 @@
+"""The output that a student learns from: each text with the spans that its teacher weighed."""
+
+from collections.abc import Iterable
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from .formats import Rows, to_json
+
+_SPANS_KEY = "spacy_crf.candidates"
+
+Candidate = tuple[int, int, str, float]  # first character, end, label, probability
+
+
+def ask_for_candidates(nlp: Language, threshold: float) -> None:
+    """Only where `crf_ner` has the last word on entities do its candidates describe them."""
+    writers = [name for name in nlp.pipe_names if "doc.ents" in nlp.get_pipe_meta(name).assigns]
+    if writers and nlp.get_pipe_meta(writers[-1]).factory == "crf_ner":
+        vars(nlp.get_pipe(writers[-1])).update(spans_key=_SPANS_KEY, threshold=threshold)
+
+
+def candidates_of(doc: Doc) -> list[Candidate] | None:
+    if (group := doc.spans.get(_SPANS_KEY)) is None:
+        return None
+    pairs = zip(group, group.attrs["scores"], strict=True)
+    return [(span.start_char, span.end_char, span.label_, round(p, 4)) for span, p in pairs]
+
+
+def to_candidates(rows: Rows, found: Iterable[tuple[list[dict], list[Candidate] | None]]) -> bytes:
+    lines = [
+        to_json(
+            {
+                "text": record.text,
+                "entities": [(e["start"], e["end"], e["label"], e["confidence"]) for e in entities],
+                "candidates": candidates,
+            }
+        )
+        for record, (entities, candidates) in zip(rows.records, found, strict=True)
+    ]
+    return "".join(f"{line}\n" for line in lines).encode()

@@ -1,0 +1,97 @@
+"""What `tag` and `label` print while they run, all on standard error."""
+
+import sys
+import time
+from pathlib import Path
+
+from tqdm import tqdm
+
+from ..bulk.folder import REJECTS, Progress
+from ..bulk.run import Run
+from ..bulk.tagger import Part
+from ..core.errors import InputError
+
+_MAX_NOTES = 10
+
+
+def run_and_report(run: Run, output: Path | None) -> Progress:
+    """With no folder, the records go to standard output."""
+    display = _Display(sum(source.size for source in run.sources), to_folder=output is not None)
+    try:
+        progress = (
+            run.to_folder(output, display) if output else run.to_stream(sys.stdout.buffer, display)
+        )
+    finally:
+        display.close()
+    say(
+        f"Tagged {progress.records:,} records: {progress.words:,} words, "
+        f"{progress.entities:,} entities ({time.monotonic() - display.started:.0f} s)."
+    )
+    if progress.rejects and output:
+        say(f"Rejected {progress.rejects:,}, listed in {output / REJECTS}. The first:")
+        say(f"  {progress.first_reject}")
+    elif progress.rejects:
+        say(f"Rejected {progress.rejects:,}, listed above.")
+    if progress.rejects and not progress.records:
+        raise InputError("no record could be tagged")
+    return progress
+
+
+def report_skipped(skipped: list[Path]) -> None:
+    if skipped:
+        say(f"Files of no known format, not read: {len(skipped):,}, such as {skipped[0]}")
+
+
+def say(message: str) -> None:
+    tqdm.write(message, file=sys.stderr)
+
+
+class _Display:
+    def __init__(self, total: int, to_folder: bool):
+        self.started = time.monotonic()
+        self._total = total
+        self._to_folder = to_folder
+        self._notes = 0
+        self._bar: tqdm | None = None
+
+    def __call__(self, progress: Progress, part: Part | None) -> None:
+        if part is None:
+            self._begin(progress)
+            return
+        for note in part.notes:
+            self._notes += 1
+            if self._notes <= _MAX_NOTES:
+                say(f"Note: {note}")
+        for reject in [] if self._to_folder else part.rejects:
+            say(f"Rejected: {reject}")
+        if self._bar is not None and self._total:
+            counts = f"{progress.records:,} records, {progress.rejects:,} rejected"
+            self._bar.set_postfix_str(counts, refresh=False)
+            self._bar.update(max(progress.position - self._bar.n, 0))
+        elif self._bar is not None:
+            self._bar.update(part.records)
+
+    def _begin(self, progress: Progress) -> None:
+        if progress.complete:
+            say("This run is complete already.")
+            return
+        if progress.records:
+            say(f"Resuming after {progress.records:,} records.")
+        on_screen = sys.stderr.isatty()
+        # A bar would be drawn through records on the screen, and has no place in a pipe's log.
+        if self._to_folder or (on_screen and not sys.stdout.isatty()):
+            self._bar = tqdm(
+                total=self._total or None,
+                initial=progress.position,
+                unit="B" if self._total else " records",
+                unit_scale=True,
+                mininterval=0.2 if on_screen else 30,
+                maxinterval=60,
+                miniters=0,
+            )
+
+    def close(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+        if self._notes > _MAX_NOTES:
+            say(f"{self._notes - _MAX_NOTES:,} more notes are not shown.")

@@ -1,0 +1,1 @@
+"""Turns raw text and a teacher into a model-labelled corpus."""

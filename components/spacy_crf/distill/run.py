@@ -1,0 +1,83 @@
+"""One run of `label`. The teacher's output is kept for each text, so a second run is quick."""
+
+import shutil
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import srsly
+from filelock import FileLock, Timeout
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..bulk.run import Run
+from ..core.errors import InputError
+from ..core.files import atomic_output
+from .docs import Counts, DocWriter
+from .duplicates import HeldOut
+from .labels import LabelMap
+from .teacher import describe_teacher
+
+# A transformer takes under a minute for this many characters, which is what a kill loses.
+PART_SIZE = 50_000
+_LOWEST_CANDIDATE = 0.01
+_TAGGED = "tagged"
+
+
+@dataclass(frozen=True)
+class Labelling:
+    run: Run  # the teacher and the text
+    text_name: str
+    nlp: Language  # has the student's tokenizer
+    labels: set[str]  # of the gold corpus
+    held_out: list[Doc]
+    label_map: str
+
+    def to_folder(self, output: Path, tag: Callable[[Run, Path], Any]) -> Counts:
+        teacher = describe_teacher(self.run.model)
+        relabel = LabelMap(self.label_map, self.labels)
+        if teacher.labels:
+            relabel.check(teacher.labels, self.run.model, declared=True)
+        run = replace(self.run, candidates=_LOWEST_CANDIDATE)
+        tagged = output / _TAGGED / run.fingerprint()
+
+        with _lock(output):
+            if run.sources[0].path is None:  # standard input is new each time
+                shutil.rmtree(tagged, ignore_errors=True)
+            tag(run, tagged)
+            with atomic_output(output / "docs") as draft:
+                counts = DocWriter(self.nlp, HeldOut(self.held_out), relabel).write(tagged, draft)
+                self._check_text(counts)
+                relabel.check(counts.labels | (teacher.labels or set()), run.model, declared=False)
+            text = f"Model-labelled text: {self.text_name}, {counts.tokens:,} tokens"
+            sources = [*teacher.sources, {"name": text, "license": "Its publisher's terms"}]
+            _write(output / "card.json", {"sources": sources})
+            _write(output / "counts.json", asdict(counts) | {"labels": sorted(counts.labels)})
+        return counts
+
+    def _check_text(self, counts: Counts) -> None:
+        if not counts.tokens:
+            cause = "holds no text"
+            if counts.duplicates:
+                cause = f"all of its {counts.duplicates:,} sentences also stand in dev or test"
+            raise InputError(f"{cause}, so there is nothing to learn from", self.text_name)
+        if not counts.labels:
+            raise InputError(f"finds no entity in {self.text_name}", self.run.model)
+
+
+def _lock(output: Path) -> Any:
+    if output.is_file():
+        raise InputError("is a file; --output takes a folder", output)
+    if not (output / _TAGGED).is_dir() and any(output.glob("[!.]*")):
+        raise InputError("holds other files than those of `label`; name another --output", output)
+    (output / _TAGGED).mkdir(parents=True, exist_ok=True)
+    try:
+        return FileLock(output / ".lock").acquire(timeout=0)
+    except Timeout:
+        raise InputError("another run is writing to this folder", output) from None
+
+
+def _write(path: Path, value: dict[str, Any]) -> None:
+    with atomic_output(path) as draft:
+        srsly.write_json(draft, value)

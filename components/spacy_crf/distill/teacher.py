@@ -1,0 +1,58 @@
+"""What a teacher's files say of it. It is not loaded, so a fault in its labels shows at once."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from spacy.language import Language
+from spacy.util import load_config, load_meta
+
+from ..bulk.tagger import find_model
+from ..core.errors import InputError
+from ..wheels.model import encoder_credits
+
+
+class Teacher(NamedTuple):
+    labels: set[str] | None  # None: only its output can tell
+    sources: list[dict[str, str]]  # for the student's card
+
+
+def describe_teacher(model: str) -> Teacher:
+    _, root = find_model(model)
+    try:
+        meta = load_meta(root / "meta.json")
+        # A package keeps its pipeline one folder down.
+        inner = root / f"{meta['lang']}_{meta['name']}-{meta['version']}"
+        folder = root if (root / "config.cfg").is_file() else inner
+        config = load_config(folder / "config.cfg", interpolate=True)
+        return Teacher(_labels(meta, config), _sources(meta, config, Path(model)))
+    except (OSError, ValueError, KeyError) as error:
+        raise InputError(f"cannot be read as a spaCy pipeline: {error}", model) from None
+
+
+def _labels(meta: dict[str, Any], config: dict[str, Any]) -> set[str] | None:
+    labels: set[str] = set()
+    for name in set(config["nlp"]["pipeline"]) - set(config["nlp"].get("disabled", ())):
+        factory = config["components"][name]["factory"]
+        if not Language.has_factory(factory):
+            return None
+        if "doc.ents" in Language.get_factory_meta(factory).assigns:
+            if not (its := meta.get("labels", {}).get(name)):
+                return None
+            labels.update(its)
+    return labels or None
+
+
+def _sources(meta: dict[str, Any], config: dict[str, Any], path: Path) -> list[dict[str, str]]:
+    name = f"{meta['lang']}_{meta['name']} {meta['version']}"
+    if meta["name"] == "pipeline":  # what spaCy calls one that is not packaged
+        path = path.absolute()
+        is_run = path.name.startswith("model-")
+        name = f"{path.parent.name}/{path.name}" if is_run else path.name
+    terms = meta.get("license") or "Those of the data that it learnt from"
+    listed = [s if isinstance(s, dict) else {"name": s} for s in meta.get("sources") or []]
+    listed += [credit for credit in encoder_credits(config) if credit not in listed]
+    return [{"name": f"Teacher: {name}", "license": terms}] + [
+        {key: str(value) for key, value in source.items() if value}
+        | {"name": f"In the teacher: {source.get('name')}"}
+        for source in listed
+    ]
