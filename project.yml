@@ -16,6 +16,12 @@ vars:
   transformer: "FacebookAI/xlm-roberta-base"
   threads: 2
   gpu_id: -1
+  # For `distill`: any spaCy pipeline, any input of `spacy-crf tag`, and pairs such as PERSON=PER.
+  teacher: "training/nl_ner_trf/model-best"
+  text: "corpus/nl_text"
+  label_map: ""
+  # More options of `spacy-crf label`, such as "--input-format lines --ray auto".
+  label_options: ""
   # For `pos-peer`: CoNLL-U files of a Dutch treebank.
   treebank_train: ""
   treebank_test: ""
@@ -23,11 +29,14 @@ vars:
 workflows:
   all: [fetch, convert, vectors, train, evaluate, package]
   transformer: [fetch, convert, transformer-train, transformer-evaluate, transformer-package]
+  distill: [fetch, convert, vectors, fetch-text, distill-teacher, distill-label, distill-train, distill-evaluate, distill-package]
   pos: [fetch, convert, vectors, pos-train, pos-evaluate, pos-package]
   sample: [sample-convert, sample-train, sample-evaluate, sample-package]
   seeds: [fetch, convert, vectors, seeds-run]
   robustness: [fetch, convert, vectors, train, robustness-run]
   small: [fetch, convert, vectors, small-run, new-label-run]
+  distill-seeds: [fetch, convert, vectors, fetch-text, distill-teacher, distill-label, distill-seeds-run]
+  few-labels: [fetch, convert, vectors, few-labels-run]
   pos-peer: [fetch, convert, vectors, pos-peer-run]
   ladder: [fetch, convert, vectors, ladder-run]
   benchmark: [fetch, convert, vectors, train, fetch-peer, benchmark-run]
@@ -113,6 +122,63 @@ commands:
     deps: [training/nl_ner_trf/model-best, metrics/nl_ner_trf.json, configs/cards/nl_ner_trf.json]
     outputs: [packages/nl_ner_trf]
 
+  - name: fetch-text
+    help: "Fetch and check the default text of `distill`, unless `text` names another"
+    script: ["python scripts/fetch_text.py '${vars.text}'"]
+
+  - name: distill-teacher
+    help: "Run transformer-train, if `teacher` names its model and that is not there"
+    script:
+      - >-
+        python scripts/ensure_teacher.py '${vars.teacher}' --vars.transformer '${vars.transformer}'
+        --vars.threads ${vars.threads} --vars.gpu_id ${vars.gpu_id}
+
+  # No outputs are declared: the command knows by itself what it has labelled before.
+  - name: distill-label
+    help: "Have the teacher label the text. A stopped run goes on where it was"
+    script:
+      - >-
+        python -m spacy_crf label '${vars.teacher}' '${vars.text}' --output corpus/nl_labelled
+        --config configs/nl_ner_distilled.cfg --train corpus/nl/train.spacy
+        --dev corpus/nl/dev.spacy --test corpus/nl/test.spacy --map '${vars.label_map}' ${vars.label_options}
+
+  - name: distill-train
+    help: "Train the student on gold and model-labelled text, and keep the best on dev"
+    script:
+      - >-
+        python -m spacy_crf train configs/nl_ner_distilled.cfg --output training/nl_ner_distilled
+        --paths.train corpus/nl/train.spacy --paths.dev corpus/nl/dev.spacy --paths.vectors corpus/nl_vectors
+        --paths.model_labelled corpus/nl_labelled/docs --system.seed ${vars.seed}
+    deps: [configs/nl_ner_distilled.cfg, corpus/nl/train.spacy, corpus/nl/dev.spacy, corpus/nl_vectors, corpus/nl_labelled/docs]
+    outputs: [training/nl_ner_distilled/model-best]
+
+  - name: distill-evaluate
+    help: "Score the student on ned.testb, and write the report"
+    script:
+      - >-
+        python -m spacy_crf evaluate training/nl_ner_distilled/model-best corpus/nl/test.spacy
+        --train corpus/nl/train.spacy --log training/nl_ner_distilled/log.jsonl
+        --json metrics/nl_ner_distilled.json --html metrics/nl_ner_distilled.html
+    deps: [training/nl_ner_distilled/model-best, corpus/nl/test.spacy]
+    outputs: [metrics/nl_ner_distilled.json, metrics/nl_ner_distilled.html]
+
+  - name: distill-package
+    help: "Build the student's wheel and the library's"
+    script:
+      - >-
+        python -m spacy_crf package training/nl_ner_distilled/model-best packages/nl_ner_distilled
+        --name ner_conll2002_distilled --metrics metrics/nl_ner_distilled.json
+        --meta configs/cards/nl_ner_distilled.json --meta assets/nl_vectors.json
+        --meta corpus/nl_labelled/card.json --meta assets/nl_text.json
+    deps:
+      - training/nl_ner_distilled/model-best
+      - metrics/nl_ner_distilled.json
+      - configs/cards/nl_ner_distilled.json
+      - assets/nl_vectors.json
+      - corpus/nl_labelled/card.json
+      - assets/nl_text.json
+    outputs: [packages/nl_ner_distilled]
+
   - name: pos-train
     help: "Train a tagger on the corpus's POS column"
     script:
@@ -145,6 +211,14 @@ commands:
   - name: seeds-run
     help: "Train and score the default model with three seeds"
     script: ["python scripts/experiment.py configs/experiments/seeds.yml"]
+
+  - name: distill-seeds-run
+    help: "Train and score three students of one teacher"
+    script: ["python scripts/experiment.py configs/experiments/distill_seeds.yml"]
+
+  - name: few-labels-run
+    help: "Distil with 2,000 gold sentences, and the rest of ned.train as raw text"
+    script: ["python scripts/few_labels.py corpus/nl corpus/nl_vectors metrics/few_labels.json"]
 
   - name: ladder-run
     help: "Measure what each part of the model buys"

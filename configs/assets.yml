@@ -69,3 +69,34 @@ assets:
       vocab/strings.json: 802cefdd2c25b04a2ec17e38089e4e4edf359d2d6e70f9cfcbdc371a19d92d9c
       vocab/vectors: 47fe6bf8c9534e1374c526fc782cbcf9bab4f6b51f9f17e7bbe92618fb834fcc
       vocab/vectors.cfg: ff4359091952c8cd16f1f0482f5770fb82d1707368d5cca3c46aa501f552e3c5
+
+  # The default text of `distill`. The checksums of both come from conda-forge's nltk_data.
+  alpino:
+    url: https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/alpino.zip
+    conda: nltk_data
+    files:
+      alpino.xml: 528152ec9a440f97bdd4a0fcedebe9b2ee5387e99254d5bfa03c8c0e588ff7f0
+    credit:
+      name: "Text, without its annotation: the Alpino treebank (Eindhoven corpus, CDBL), in NLTK's copy"
+      url: http://www.let.rug.nl/~vannoord/trees/
+      license: Distributed with NLTK by permission of Gertjan van Noord; that copy states no licence
+
+  europarl_raw:
+    url: https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/europarl_raw.zip
+    conda: nltk_data
+    files:
+      dutch/ep-00-01-17.nl: c6f91823d3bcecd5460f2d9ec3295b8be3e24ef029496dac3ce459557442e3d0
+      dutch/ep-00-01-18.nl: 46f3cc92de25440134bdb4a00a904c8574c9ccab1ffa2ae53bc7380fff0d66b5
+      dutch/ep-00-01-19.nl: ee08692645f43da433a30af22b951de8555d925c720dd4b9d02e83b6dc4cfeec
+      dutch/ep-00-01-20.nl: 837c5fde3e0d214d7d9d06f3ad214d27131eb662b8635648d968c305b1cc1755
+      dutch/ep-00-01-21.nl: c1e8a0cd88f19509c166d9914735dc09025055981d265d9eb22c43e42e55e81e
+      dutch/ep-00-02-02.nl: f40f3d21a39bc523eed1c95d2c07a3327875420771e39e5befade76a0f52c599
+      dutch/ep-00-02-03.nl: 8e81018e2ad9bdda98400a2f59ab5e9784312347967dc97bf1f17396b82ed144
+      dutch/ep-00-02-14.nl: 0767d33edc4a313b4d666cea79afd2e5d7e5a9ba46ed8ea2a3580a156450e393
+      dutch/ep-00-02-15.nl: f97795fb86235000c5ce3ebd94ba043bf963167892ed43df042a77365a620d54
+      dutch/ep-00-02-16.nl: fbe570792179521bd57b33cb3b379f8ddf10d994357ecbfa529dc238a3854b78
+    credit:
+      name: "Text: NLTK's Dutch sample of Europarl, the proceedings of the European Parliament"
+      author: Collected by Philipp Koehn
+      url: http://www.statmt.org/europarl
+      license: That copy states no licence

@@ -13,7 +13,7 @@ from spacy_crf.data.corpus import read_corpus
 from spacy_crf.experiments import runs
 from spacy_crf.experiments.plan import plan_runs
 from spacy_crf.experiments.prose import as_prose
-from spacy_crf.experiments.samples import read_docs, sample_sentences
+from spacy_crf.experiments.samples import read_docs, sample_sentences, unsampled
 
 PLANS = sorted((ROOT / "configs" / "experiments").glob("*.yml"))
 
@@ -39,11 +39,13 @@ def test_a_sample_is_seeded_and_keeps_sentences_whole():
     assert sentences(sample) == sentences(sample_sentences(docs, 25, per_doc=1))
     assert all(sentence in sentences(docs) for sentence in sentences(sample))
     assert sentences(sample_sentences(docs, None, per_doc=1)) == sentences(docs)
+    assert sorted(sentences(sample + unsampled(docs, 25))) == sorted(sentences(docs))
 
 
 @pytest.mark.parametrize("path", PLANS, ids=lambda path: path.stem)
 def test_every_row_is_a_pipeline_of_its_own(path, tmp_path):
-    plan, seen = srsly.read_yaml(path) | {"config": CONFIG}, set()
+    plan, seen = srsly.read_yaml(path), set()
+    plan["config"] = ROOT / plan["config"]
     for row in plan["rows"]:
         sample = row.pop("sample", None)
         config = plan_runs(plan, row, tmp_path)[0].config

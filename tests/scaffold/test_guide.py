@@ -3,54 +3,21 @@
 import json
 import os
 import re
-import shlex
 import shutil
 import subprocess
 import sys
-import zipfile
-from contextlib import chdir
 from pathlib import Path
 
 import pytest
 import spacy
-from spacy.cli import app as spacy_app
 from spacy.tokens import Span
-from typer.testing import CliRunner
 
-from spacy_crf.cli import app
+from guides import blocks, card, run_lines
 from spacy_crf.data.corpus import read_corpus
 from spacy_crf.scaffold.base import fill_labels
 
 ROOT = Path(__file__).parents[2]
-GUIDE = (ROOT / "docs" / "own-data.md").read_text(encoding="utf-8")
-SHORT = ["--vars.epochs", "1", "--vars.min_steps", "120"]
-SMALL_BATCHES = ["--training.batcher.size", "200", "--training.batcher.run_length", "50"]
-
-
-def blocks(language):
-    return re.findall(rf"```{language}\n(.*?)```", GUIDE, re.DOTALL)
-
-
-def invoke(program, arguments):
-    result = CliRunner().invoke(program, arguments, catch_exceptions=False)
-    assert result.exit_code == 0, result.output
-
-
-def run(words):
-    """Our own commands run in this process, which saves an import of torch for each."""
-    match words:
-        case [_, "-m", "spacy_crf", "train", *arguments]:
-            invoke(app, ["train", *arguments, *SMALL_BATCHES])
-        case ["spacy-crf", *arguments] | [_, "-m", "spacy_crf", *arguments]:
-            invoke(app, arguments)
-        case ["python", "-m", "spacy", *arguments]:
-            invoke(spacy_app, [*arguments, *SHORT])
-        case ["pip", "install", pattern]:
-            offline = ["--no-index", "--no-deps", "--no-compile", "--target", "installed"]
-            pip = [sys.executable, "-m", "pip", "install", "-q", *offline]
-            subprocess.run([*pip, *Path().glob(pattern)], check=True)
-        case _:
-            pytest.fail(f"unknown command {words}")
+PAGE = "own-data.md"
 
 
 def write_products(path):
@@ -63,30 +30,17 @@ def write_products(path):
                 print(json.dumps({"text": text, "label": spans}), file=file)
 
 
-def run_lines(lines, folder):
-    with chdir(folder), pytest.MonkeyPatch.context() as patch:
-        patch.setattr("weasel.cli.run.run_command", lambda words, capture: run(words))
-        for line in lines:
-            run(shlex.split(line))
-
-
 @pytest.fixture(scope="module")
 def work(tmp_path_factory):
     folder = tmp_path_factory.mktemp("guide") / "Anke's $HOME files"
     shutil.copytree(ROOT / "corpus" / "sample", folder)
     write_products(folder / "products.jsonl")
-    run_lines("".join(blocks("sh")).splitlines(), folder)
+    run_lines("".join(blocks(PAGE, "sh")).splitlines(), folder)
     return folder
 
 
-def card(project):
-    (path,) = (project / "packages").glob("nl_*.whl")
-    with zipfile.ZipFile(path) as wheel:
-        return wheel.read(next(n for n in wheel.namelist() if n.endswith("README.md"))).decode()
-
-
 def test_the_installed_wheels_tag_text(work, tmp_path):
-    code = "".join(blocks("python")) + "import spacy_crf; print(spacy_crf.__file__)"
+    code = "".join(blocks(PAGE, "python")) + "import spacy_crf; print(spacy_crf.__file__)"
     env = os.environ | {"PYTHONPATH": str(work / "installed")}
     output = subprocess.check_output([sys.executable, "-c", code], env=env, cwd=tmp_path, text=True)
     assert re.search(r"^Leuven LOC [01]\.\d", output, re.MULTILINE)
@@ -123,7 +77,7 @@ def test_filling_leaves_gold_entities_and_unknown_tokens_alone(work):
 
 
 def test_both_lines_of_the_jsonl_example_say_the_same(tmp_path):
-    (tmp_path / "data.jsonl").write_text("".join(blocks("jsonl")))
+    (tmp_path / "data.jsonl").write_text("".join(blocks(PAGE, "jsonl")))
     docs = read_corpus(tmp_path / "data.jsonl", spacy.blank("nl"))
     entities = [[(entity.text, entity.label_) for entity in doc.ents] for doc in docs]
     assert entities == [[("Anke", "PER"), ("Gent", "LOC")]] * 2

@@ -48,7 +48,8 @@ def test_an_empty_working_folder_is_filled_in_place(tmp_path, monkeypatch):
     Path(".git").mkdir()
     invoke("init", ".", "--lang", "nl", "--data", SAMPLE)
     names = {path.name for path in Path().iterdir()}
-    assert names == {".git", "README.md", "assets", "card.json", "config.cfg", "project.yml"}
+    files = {"README.md", "card.json", "config.cfg", "project.yml", "student.cfg", "student.json"}
+    assert names == {".git", "assets", *files}
     with pytest.raises(InputError, match="not an empty folder"):
         invoke("init", ".", "--lang", "nl", "--data", SAMPLE)
 
@@ -101,4 +102,4 @@ def test_a_transformer_project_has_the_dutch_recipe_and_its_own_copy(tmp_path):
     assert {file.name for file in copy.iterdir()} == {file.name for file in tiny.iterdir()}
     assert "--resume" in (tmp_path / "new" / "project.yml").read_text()
     with pytest.raises(InputError, match="choose one"):
-        invoke("init", tmp_path / "b", "--data", SAMPLE, "--transformer", tiny, "--vectors", "x")
+        invoke("init", tmp_path / "b", "--data", SAMPLE, "--transformer", tiny, "--base", "x")

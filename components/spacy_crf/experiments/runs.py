@@ -34,6 +34,8 @@ class Run(NamedTuple):
         files = [Path(paths["train"]), Path(paths["dev"]), self.test]
         if paths["vectors"]:
             files += sorted(Path(paths["vectors"], "vocab").glob("vectors*"))
+        if paths.get("model_labelled"):
+            files += sorted(Path(paths["model_labelled"]).rglob("*.spacy"))
         digest = hashlib.sha256(self.config.to_bytes(interpolate=False))
         for file in files:
             digest.update(file.read_bytes())

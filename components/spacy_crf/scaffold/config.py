@@ -38,6 +38,7 @@ def use_transformer(config: Config, name: str) -> None:
     """The recipe of configs/nl_ner_trf.cfg."""
     encoder = {"@architectures": "spacy_crf.TransformerEncoder.v1", "name": name}
     config["components"]["crf_ner"]["model"]["tok2vec"] = encoder
+    config["paths"]["vectors"] = None
     training = config["training"]
     training["dropout"] = 0.1
     training["batcher"].update(size=640, run_length=160, shuffle_sentences=True)
@@ -45,6 +46,23 @@ def use_transformer(config: Config, name: str) -> None:
     training["optimizer"]["L2"] = 0.01
     training["optimizer"]["learn_rate"]["peak"] = 0.002
     config["initialize"]["after_init"]["epochs"] = 2
+
+
+def student_config(config: Config) -> Config:
+    """The recipe of configs/nl_ner_distilled.cfg."""
+    student = config.copy()
+    student["paths"]["model_labelled"] = None
+    student["training"]["batcher"] = {
+        "@batchers": "spacy_crf.MixedBatcher.v1",
+        "path": "${paths.model_labelled}",
+        "tokens": 400_000,
+        "keep_empty": 0.25,
+        "gold_epochs": 12,
+        "total_steps": "${training.max_steps}",
+        "batcher": student["training"]["batcher"],
+    }
+    student["initialize"]["after_init"]["epochs"] = 18
+    return student
 
 
 def continuing_config(base: Language) -> Config:

@@ -71,8 +71,8 @@ def make_plan(
     transformer: str | None = None,
 ) -> Plan:
     if transformer:
-        if vectors or base:
-            raise InputError("a transformer takes no --vectors and no --base; choose one")
+        if base:
+            raise InputError("--transformer and --base each give the encoder; choose one")
         require_extra("transformers", "--transformer")
         load_config_and_tokenizer(transformer)
     nlp = _pipeline(lang, vectors, base)

@@ -21,11 +21,15 @@ from .config import (
     continuing_config,
     needs_all_tokens,
     new_config,
+    student_config,
     use_transformer,
 )
 from .plan import DEV_SHARE, Plan
 
-_CONFIG_NOTE = "# The variables in project.yml override seed, epochs and min_steps.\n\n"
+_CONFIG_NOTES = {
+    "config.cfg": "# The variables in project.yml override seed, epochs and min_steps.\n\n",
+    "student.cfg": "# project.yml overrides seed, epochs, min_steps and tokens.\n\n",
+}
 _SCORED_ON = {
     "dev": "the dev set, which also chose the epoch, so new text may score lower",
     "test": "a held-out test set",
@@ -59,13 +63,16 @@ def _write_files(plan: Plan, folder: Path) -> None:
         config = new_config(plan.nlp, read_all_tokens=read_all_tokens)
         if plan.vectors:
             plan.nlp.to_disk(folder / VECTORS)
-        if plan.transformer:
-            use_transformer(config, _copy_transformer(plan.transformer, folder))
-    text = _CONFIG_NOTE + config.to_str(interpolate=False) + "\n"
-    (folder / "config.cfg").write_text(text, encoding="utf-8")
+    student = student_config(config)
+    if plan.transformer:
+        use_transformer(config, _copy_transformer(plan.transformer, folder))
+    for name, settings in ("config.cfg", config), ("student.cfg", student):
+        text = _CONFIG_NOTES[name] + settings.to_str(interpolate=False) + "\n"
+        (folder / name).write_text(text, encoding="utf-8")
 
     scored = "test" if "test" in plan.files else "dev"
     srsly.write_json(folder / "card.json", _card(plan) | {"scored_on": _SCORED_ON[scored]})
+    srsly.write_json(folder / "student.json", _student_card(plan))
     values = {
         "lang": plan.nlp.lang,
         "name": plan.name,
@@ -77,6 +84,7 @@ def _write_files(plan: Plan, folder: Path) -> None:
         "vectors": plan.vectors and VECTORS,
         "transformer": bool(plan.transformer),
         "length": config["initialize"]["after_init"],
+        "student": student,
     }
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
@@ -111,13 +119,25 @@ def _copy_data(plan: Plan, role: str, folder: Path) -> str:
     return name
 
 
+def _vector_credits(plan: Plan) -> list[dict[str, str]]:
+    return [own_vectors_credit(Path(plan.vectors).resolve())] if plan.vectors else []
+
+
+def _student_card(plan: Plan) -> dict[str, Any]:
+    """Laid over the project's card. Beside a transformer, only the student reads the vectors."""
+    return {
+        "description": "Named entities from a CRF that also learnt from model-labelled text.",
+        "sources": _vector_credits(plan) if plan.transformer else [],
+    }
+
+
 def _card(plan: Plan) -> dict[str, Any]:
     sources: list[Any] = [
         {"name": f"Corpus: {path.resolve().name}"} for path in plan.files.values()
     ]
     terms = ""
-    if plan.vectors:
-        sources.append(own_vectors_credit(Path(plan.vectors).resolve()))
+    if not plan.transformer:
+        sources += _vector_credits(plan)
     if plan.base:
         # The weights stay bound by the terms of what the base was trained on.
         meta = plan.nlp.meta

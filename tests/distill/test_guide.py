@@ -1,0 +1,58 @@
+"""Runs the commands of docs/distillation.md as written, with a tiny teacher and short training."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+import spacy
+from spacy.util import load_config
+
+from guides import blocks, card, run_lines
+from models import ROOT, SAMPLE
+from spacy_crf.data.corpus import read_corpus
+from spacy_crf.scaffold.config import student_config
+from tiny_encoders import write_encoder
+
+PAGE = "distillation.md"
+SHORT = ["--vars.student_epochs", "1", "--vars.student_tokens", "1000"]
+
+
+@pytest.fixture(scope="module")
+def work(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("guide") / "my files"
+    shutil.copytree(SAMPLE, folder)
+    write_encoder("wordpiece", folder / "FacebookAI" / "xlm-roberta-base")
+    (folder / "texts").mkdir()
+    for number, doc in enumerate(read_corpus(SAMPLE / "train.conll", spacy.blank("xx"))):
+        (folder / "texts" / f"{number}.txt").write_text(doc.text, "utf-8")
+    first, *others = "".join(blocks(PAGE, "sh")).splitlines()
+    run_lines([first], folder)
+    # An encoder with random weights needs the head's learning rate.
+    config = load_config(folder / "news" / "config.cfg")
+    config["components"]["crf_ner"]["model"]["tok2vec"].update(learn_rate_scale=5.0, bf16=False)
+    config.to_disk(folder / "news" / "config.cfg", interpolate=False)
+    run_lines(others, folder, SHORT)
+    return folder
+
+
+def test_the_installed_student_tags_text_without_transformers(work, tmp_path):
+    code = "import sys; sys.modules['transformers'] = None\n" + "".join(blocks(PAGE, "python"))
+    env = os.environ | {"PYTHONPATH": str(work / "installed")}
+    output = subprocess.check_output([sys.executable, "-c", code], env=env, cwd=tmp_path, text=True)
+    assert "('Leuven', 'LOC')" in output
+
+
+def test_each_card_names_what_its_model_used(work):
+    student, teacher = card(work / "news" / "distilled"), card(work / "news")
+    for fact in "Teacher: training/model-best", "Model-labelled text: texts", "vectors.vec":
+        assert fact in student
+        assert fact not in teacher
+    assert "spacy-crf[transformers]" not in student.replace("\\", "")
+    assert not spacy.util.load_meta(work / "news/training/model-best/meta.json")["vectors"]["keys"]
+
+
+def test_the_dutch_student_is_the_default_model_under_the_scaffolds_recipe():
+    default = load_config(ROOT / "configs" / "nl_ner.cfg")
+    assert student_config(default) == load_config(ROOT / "configs" / "nl_ner_distilled.cfg")

@@ -1,0 +1,59 @@
+"""Runs the commands of a page in docs as written, with short training."""
+
+import re
+import shlex
+import subprocess
+import sys
+import zipfile
+from contextlib import chdir
+from pathlib import Path
+
+import pytest
+from spacy.cli import app as spacy_app
+from typer.testing import CliRunner
+
+from models import ROOT
+from spacy_crf.cli import app
+
+SHORT = ["--vars.epochs", "1", "--vars.min_steps", "120"]
+
+
+def blocks(page, language):
+    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+
+
+def invoke(program, arguments):
+    result = CliRunner().invoke(program, arguments, catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+
+
+def run(words, variables=()):
+    """Our own commands run in this process, which saves an import of torch for each."""
+    match words:
+        case [_, "-m", "spacy_crf", "train", *arguments]:
+            batcher = "--training.batcher" + ".batcher" * ("student.cfg" in arguments)
+            invoke(app, ["train", *arguments, f"{batcher}.size=200", f"{batcher}.run_length=50"])
+        case ["spacy-crf", *arguments] | [_, "-m", "spacy_crf", *arguments]:
+            invoke(app, arguments)
+        case ["python", "-m", "spacy", *arguments]:
+            invoke(spacy_app, [*arguments, *SHORT, *variables])
+        case ["pip", "install", pattern]:
+            offline = ["--no-index", "--no-deps", "--no-compile", "--target", "installed"]
+            pip = [sys.executable, "-m", "pip", "install", "-q", *offline]
+            subprocess.run([*pip, *Path().glob(pattern)], check=True)
+        case _:
+            pytest.fail(f"unknown command {words}")
+
+
+def run_lines(lines, folder, variables=()):
+    with chdir(folder), pytest.MonkeyPatch.context() as patch:
+        patch.setattr("weasel.cli.run.run_command", lambda words, capture: run(words))
+        for line in lines:
+            run(shlex.split(line), variables)
+
+
+def card(project):
+    (path,) = (project / "packages").glob("nl_*.whl")
+    with zipfile.ZipFile(path) as wheel:
+        return wheel.read(next(n for n in wheel.namelist() if n.endswith("README.md"))).decode()
