@@ -20,7 +20,7 @@ vars:
   teacher: "training/nl_ner_trf/model-best"
   text: "corpus/nl_text"
   label_map: ""
-  # More options of `spacy-crf label`, such as "--input-format lines --ray auto".
+  # More options of `spacy-crf label`, such as "--input-format lines --ray auto". Set them here.
   label_options: ""
   # For `pos-peer`: CoNLL-U files of a Dutch treebank.
   treebank_train: ""
@@ -247,6 +247,13 @@ commands:
         python scripts/robustness.py training/nl_ner/model-best corpus/nl/test.spacy
         metrics/robustness.json --other '${vars.other_corpus}'
 
+  - name: distill-robustness
+    help: "The same, with the model of `distill`"
+    script:
+      - >-
+        python scripts/robustness.py training/nl_ner_distilled/model-best corpus/nl/test.spacy
+        metrics/robustness_distilled.json --other '${vars.other_corpus}'
+
   - name: fetch-peer
     help: "Fetch and check the entity recognizer of nl_core_news_md"
     script: ["python scripts/fetch_peer.py"]
@@ -256,7 +263,8 @@ commands:
     script:
       - >-
         python scripts/benchmark.py training/nl_ner/model-best assets/peer
-        corpus/nl/test.spacy metrics/benchmark.json --also nl_ner_trf --also es_ner --also nl_pos
+        corpus/nl/test.spacy metrics/benchmark.json --also nl_ner_distilled --also nl_ner_trf
+        --also ladder/spacy-0 --also es_ner --also nl_pos
 
   - name: benchmark-tag-run
     help: "Time `spacy-crf tag` with more workers and more input"

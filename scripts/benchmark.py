@@ -20,6 +20,8 @@ from spacy_crf.cli import run
 from spacy_crf.experiments.isolation import in_new_processes, peak_megabytes
 from spacy_crf.experiments.prose import as_prose
 from spacy_crf.experiments.results import machine, markdown, save
+from spacy_crf.experiments.tradeoff import Point, plot_tradeoff
+from spacy_crf.wheels.model import encoder_credits
 
 OURS, PEER, TOKENIZER = "spacy-crf", "nl_core_news_md", "Our tokenizer alone"
 PEER_BATCH_SIZE = 4  # articles: faster than its own default of 256
@@ -39,6 +41,9 @@ CONLL_LABELS |= dict.fromkeys(["LOC", "GPE", "FAC"], "LOC")
 CONLL_LABELS |= dict.fromkeys(
     ["MISC", "NORP", "EVENT", "LANGUAGE", "LAW", "PRODUCT", "WORK_OF_ART"], "MISC"
 )
+SPACY_RUN = "ladder/spacy-0"  # trained on this corpus, so that its F1 is a fair one
+PLOTTED = {OURS: "Default", "nl_ner_distilled": "Distilled", "nl_ner_trf": "Transformer"}
+PLOTTED[SPACY_RUN] = "spaCy's ner"
 N_SENTENCES = 1000
 app = typer.Typer(add_completion=False)
 
@@ -47,7 +52,7 @@ def load(system: str, path: Path) -> Language:
     components = spacy.util.load_meta(path / "meta.json")["components"]
     kept = {OURS: components, PEER: ["ner"], TOKENIZER: []}[system]
     nlp = spacy.load(path, exclude=[name for name in components if name not in kept])
-    if system == PEER:
+    if "ner" in nlp.pipe_names:
         nlp.batch_size = PEER_BATCH_SIZE
     return nlp
 
@@ -107,16 +112,22 @@ def read_prose(corpus: Path, every: int = 1) -> tuple[list[Doc], int]:
     return list(map(as_prose, gold)), sum(map(len, gold))
 
 
-def measure_other(name: str) -> dict[str, float]:
-    """One pass on one core over its own language's test set, with its workflow's test score."""
+def files_of(run: str) -> tuple[Path, Path]:
+    """The model and the test scores of a workflow's run, or an experiment's such as ladder/a-0."""
+    folder = Path("training", run)
+    if "/" in run:
+        return folder / "training" / "model-best", folder / "scores.json"
+    return folder / "model-best", Path("metrics", f"{run}.json")
+
+
+def other_pass(path: Path) -> dict[str, float]:
+    """On one core, over its own language's test set."""
     # A transformer is slow, and has no cache that more text would warm.
-    every = 10 if name.endswith("_trf") else 1
-    prose, words = read_prose(Path("corpus", name.partition("_")[0], "test.spacy"), every)
-    path, texts = Path("training", name, "model-best"), [doc.text for doc in prose]
-    (one,) = in_new_processes(tag_articles, [(OURS, path, texts)])
-    scores = srsly.read_json(Path("metrics", f"{name}.json"))
-    quality = {key: scores[key] for key in ("f1", "accuracy") if key in scores}
-    return {"one_core": words / one.pop("seconds")} | one | quality
+    every = 10 if encoder_credits(spacy.util.load_config(path / "config.cfg")) else 1
+    lang = spacy.util.load_meta(path / "meta.json")["lang"]
+    prose, words = read_prose(Path("corpus", lang, "test.spacy"), every)
+    (one,) = in_new_processes(tag_articles, [(OURS, path, [doc.text for doc in prose])])
+    return {"one_core": words / one.pop("seconds")} | one
 
 
 @app.command()
@@ -133,11 +144,16 @@ def main(
     sentences = [sentence.text.strip() for doc in prose for sentence in doc.sents][:N_SENTENCES]
     paths = {OURS: model, PEER: peer, TOKENIZER: model}
 
-    measured: dict[str, list[dict[str, float]]] = {system: [] for system in paths}
+    others = {run: files_of(run) for run in also or [] if files_of(run)[1].exists()}
+
+    measured: dict[str, list[dict[str, float]]] = {system: [] for system in [*paths, *others]}
     for number in range(passes):
         for system, path in paths.items():
             print(f"Pass {number + 1} of {passes}: {system}", flush=True)
             measured[system].append(one_pass(system, path, articles, sentences, words))
+        for system, (path, _) in others.items():
+            print(f"Pass {number + 1} of {passes}: {system}", flush=True)
+            measured[system].append(other_pass(path))
     medians = {
         system: {key: statistics.median(row[key] for row in rows) for key in rows[0]}
         for system, rows in measured.items()
@@ -145,10 +161,9 @@ def main(
     for system in OURS, PEER:
         tagged = load(system, paths[system]).pipe(articles)
         medians[system]["f1"] = score(prose, list(map(with_conll_labels, tagged)))["f1"]
-    for name in also or []:
-        if Path("metrics", f"{name}.json").exists():
-            print(f"One pass: {name}", flush=True)
-            medians[name] = measure_other(name)
+    for system, (_, file) in others.items():
+        scores = srsly.read_json(file)
+        medians[system] |= {key: scores[key] for key in ("f1", "accuracy") if key in scores}
 
     ratio = medians[OURS]["one_core"] / medians[PEER]["one_core"]
     facts = {"machine": machine(), "words": words, "ratio": ratio}
@@ -160,6 +175,12 @@ def main(
     ]
     print(markdown(["", *(title for title, _ in COLUMNS.values())], rows))
     print(f"{ratio:.1f} times the peer's speed on one core ({machine()})")
+    points = [
+        Point(title, medians[system]["one_core"], 100 * medians[system]["f1"], system != SPACY_RUN)
+        for system, title in PLOTTED.items()
+        if system in medians
+    ]
+    plot_tradeoff(points, output.with_suffix(".png"))
 
 
 if __name__ == "__main__":

@@ -33,6 +33,7 @@ def europarl_sentences(file: Path) -> list[str]:
 
 
 READERS = {"alpino": alpino_sentences, "europarl_raw": europarl_sentences}
+OUTPUTS = {name: DEFAULT_TEXT / f"{name}.jsonl" for name in READERS}
 
 
 def fetch_all(assets: list[Asset]) -> None:
@@ -59,14 +60,13 @@ def main(
     catalog: Path = Path("configs/assets.yml"),
 ) -> None:
     assets = []
-    if text.resolve().is_relative_to(DEFAULT_TEXT.resolve()):
+    if text.resolve() in [DEFAULT_TEXT.resolve(), *map(Path.resolve, OUTPUTS.values())]:
         listed = srsly.read_yaml(catalog)["assets"]
         assets = [Asset(name, **listed[name]) for name in READERS]
         fetch_all(assets)
-        with atomic_output(DEFAULT_TEXT) as draft:
-            draft.mkdir()
-            for asset in assets:
-                srsly.write_jsonl(draft / f"{asset.name}.jsonl", records(asset))
+        for asset in assets:
+            with atomic_output(OUTPUTS[asset.name]) as draft:
+                srsly.write_jsonl(draft, records(asset))
     elif not text.exists():
         raise InputError("no such file or folder", text)
     with atomic_output(CARD) as draft:

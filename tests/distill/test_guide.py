@@ -56,3 +56,9 @@ def test_each_card_names_what_its_model_used(work):
 def test_the_dutch_student_is_the_default_model_under_the_scaffolds_recipe():
     default = load_config(ROOT / "configs" / "nl_ner.cfg")
     assert student_config(default) == load_config(ROOT / "configs" / "nl_ner_distilled.cfg")
+
+
+def test_a_project_that_goes_on_from_a_transformer_has_a_fast_student(work):
+    run_lines(["spacy-crf init more --base news/training/model-best --data train.conll"], work)
+    assert "source" not in load_config(work / "more" / "student.cfg")["components"]["crf_ner"]
+    assert 'teacher: "training/model-best"' in (work / "more" / "project.yml").read_text()

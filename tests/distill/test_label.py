@@ -5,6 +5,8 @@ import pytest
 import spacy
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from spacy.language import Language
+from spacy.tokens import Span
 
 from models import entities
 from spacy_crf.bulk.tagger import Tagger
@@ -15,6 +17,7 @@ from spacy_crf.distill.labels import LabelMap
 from spacy_crf.distill.targets import write_targets
 from spacy_crf.pipeline.teacher_spans import TEACHER_SPANS
 
+LABELS = "PER", "LOC", "ORG", "MISC"
 TEXT = "Zoë Maes verliet Gent op maandag."
 OTHER_NAMES = {"PERSON": "Zoë Maes", "GPE": "Gent", "ORG": "Steenhof", "NORP": "Belg"}
 OTHER_NAMES["DATE"] = "maandag"
@@ -50,7 +53,7 @@ def test_a_crf_teacher_is_followed_where_it_is_sure(school, trained, trained_pat
 
 
 def test_a_crf_teachers_candidates_are_kept_past_a_dropped_sentence(school, trained_path):
-    text = f"{held_out('dev')[1]}\n\nVolgens Zwarv komt Oele uit Plonk Noord."
+    text = f"{held_out('dev')[1]}\n\nVolgens Zwarv komt Anke de Wit uit Plonk Noord of Leuven."
     school.label(trained_path, school.write(text))
     options = {"components.crf_ner.spans_key": "all", "components.crf_ner.threshold": 0.01}
     tagged = spacy.load(trained_path, config=options)(text)
@@ -92,12 +95,37 @@ def test_other_labels_are_named_before_any_tagging_and_can_be_mapped(school):
     assert doc[5].ent_iob_ == "O"
 
 
+@Language.component("find_cities")
+def find_cities(doc):
+    doc.set_ents([Span(doc, token.i, token.i + 1, "CITY") for token in doc if token.text == "Gent"])
+    return doc
+
+
 def test_labels_that_only_the_output_shows_are_checked_too(school):
     nlp = spacy.blank("xx")
-    ruler = nlp.add_pipe("span_ruler", config={"annotate_ents": True})
-    ruler.add_patterns([{"label": "CITY", "pattern": "Gent"}])
-    nlp.to_disk("spans")
-    assert "the gold corpus has no CITY" in school.refusal("spans", school.write(TEXT))
+    nlp.add_pipe("find_cities")
+    nlp.to_disk("function")
+    assert "the gold corpus has no CITY" in school.refusal("function", school.write(TEXT))
+
+
+@pytest.mark.parametrize(
+    ("factory", "options"),
+    [
+        ("entity_ruler", {"first": True}),
+        ("entity_ruler", {"config": {"overwrite_ents": True}}),
+        ("span_ruler", {"config": {"annotate_ents": True, "overwrite": False}}),
+    ],
+)
+def test_a_rulers_entity_is_taught_as_certain(school, trained_path, factory, options):
+    nlp = spacy.load(trained_path)
+    nlp.add_pipe(factory, **options).add_patterns([{"label": "FIRM", "pattern": "wham! records"}])
+    nlp.to_disk("both")
+    school.label("both", school.write("Hij werkt voor wham! records."), "--map", "FIRM=ORG")
+    (doc,) = school.docs()
+    assert ("wham! records", "ORG") in entities(doc)
+    assert len(list(doc.sents)) == 1
+    if group := doc.spans.get(TEACHER_SPANS):
+        assert dict(zip(map(str, group), group.attrs["scores"], strict=True))["wham! records"] == 1
 
 
 @pytest.mark.parametrize(
@@ -133,7 +161,10 @@ def test_text_with_nothing_to_learn_from_is_refused(school):
     copies = school.write("\n\n".join(held_out("dev")))
     message = school.refusal(teacher, copies)
     assert "sentences also stand in dev or test" in message
-    assert "finds no entity" in school.refusal(teacher, school.write("Het regent weer eens."))
+    assert "sure of no entity" in school.refusal(teacher, school.write("Het regent weer eens."))
+    only_in_dev = school.write(f"{held_out('dev')[1]}\n\nHet regent weer eens.")
+    teacher = school.ruler({label: held_out("dev")[1].split()[n] for n, label in enumerate(LABELS)})
+    assert "sure of no entity" in school.refusal(teacher, only_in_dev)
 
 
 def test_a_stopped_run_goes_on_and_a_finished_one_is_not_tagged_again(school, monkeypatch):
@@ -181,7 +212,7 @@ def test_the_card_names_the_teacher_and_the_text_but_no_folder(school):
     nlp.to_disk("named")
     school.label(Path("named").resolve(), Path(school.write(TEXT)).resolve())
     assert school.read("card.json")["sources"] == [
-        {"name": "Teacher: nl_rules 2.0", "license": "CC BY 4.0"},
+        {"name": "Teacher: xx_rules 2.0", "license": "CC BY 4.0"},
         {"name": "In the teacher: A list", "license": "CC0"},
         {"name": "Model-labelled text: text.jsonl, 7 tokens", "license": "Its publisher's terms"},
     ]

@@ -38,7 +38,10 @@ def test_the_default_text_is_the_plain_sentences_with_their_credits():
         with zipfile.ZipFile(f"assets/{name}.zip", "w") as archive:
             archive.writestr(f"{name}/{file}", data)
     srsly.write_yaml("catalog.yml", listed)
+    Path("corpus/nl_text").mkdir(parents=True)
+    Path("corpus/nl_text/mine.txt").touch()
     call("fetch_text.py", "--catalog", "catalog.yml")
+    assert Path("corpus/nl_text/mine.txt").exists()
     alpino, europarl = (list(srsly.read_jsonl(f"corpus/nl_text/{name}.jsonl")) for name in FILES)
     assert alpino == [{"text": "Zoë & Jan ."}]
     assert [record["text"].count("Zin") for record in europarl] == [20, 1]

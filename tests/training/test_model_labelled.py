@@ -7,10 +7,11 @@ import spacy
 from spacy.tokens import Doc, DocBin, Span, SpanGroup
 from spacy.util import minibatch
 
-from models import examples_of
+from models import examples_of, with_vectors
 from spacy_crf.core.errors import InputError
 from spacy_crf.training.augment import create_casing_augmenter
 from spacy_crf.training.batcher import create_run_batcher
+from spacy_crf.training.copies import recase
 from spacy_crf.training.model_labelled import create_mixed_batcher
 
 NLP = spacy.blank("xx")
@@ -56,6 +57,24 @@ def test_only_the_files_that_an_epoch_needs_are_read(corpus, monkeypatch):
     monkeypatch.setattr(DocBin, "from_disk", lambda s, path: read.append(path) or load(s, path))
     list(create_mixed_batcher(fives, corpus, tokens=20)(GOLD))
     assert len(read) == 3
+
+
+def test_the_text_gets_the_pipelines_vectors_and_leaves_no_word_in_its_vocab(corpus):
+    nlp = with_vectors(spacy.blank("xx"))
+    gold = examples_of(nlp)
+    before = set(nlp.vocab.strings)
+    docs = [eg.predicted for batch in create_mixed_batcher(fives, corpus, 60)(gold) for eg in batch]
+    assert len(docs) == len(gold) + 15
+    assert all(doc.vocab.vectors is nlp.vocab.vectors for doc in docs)
+    assert set(nlp.vocab.strings) == before
+    assert nlp.vocab.vectors.strings is nlp.vocab.strings
+
+
+def test_scores_that_do_not_match_their_spans_are_left_out():
+    doc = Doc(NLP.vocab, ["a", "b"])
+    doc.spans["key"] = SpanGroup(doc, spans=[doc[:1], doc[1:]], attrs={"scores": [0.5]})
+    copy = recase(doc, str.upper)
+    assert ([span.text for span in copy.spans["key"]], copy.spans["key"].attrs) == (["A", "B"], {})
 
 
 def test_scores_stay_with_their_spans_and_empty_sentences_are_thinned(tmp_path):

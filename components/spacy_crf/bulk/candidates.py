@@ -1,6 +1,7 @@
 """The output that a student learns from: each text with the spans that its teacher weighed."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -8,13 +9,25 @@ from spacy.tokens import Doc
 from .formats import Rows, to_json
 
 _SPANS_KEY = "spacy_crf.candidates"
+_LEAVE_ENTITIES = {"attribute_ruler", "merge_entities", "doc_cleaner"}  # though they do not say so
 
 Candidate = tuple[int, int, str, float]  # first character, end, label, probability
 
 
+def may_write_entities(component: dict[str, Any]) -> bool:
+    """By its section of a config. One that does not say what it writes may write anything."""
+    factory = component["factory"]
+    if factory == "span_ruler":
+        return bool(component.get("annotate_ents"))
+    if factory in _LEAVE_ENTITIES:
+        return False
+    assigns = Language.get_factory_meta(factory).assigns if Language.has_factory(factory) else ()
+    return "doc.ents" in assigns or not assigns
+
+
 def ask_for_candidates(nlp: Language, threshold: float) -> None:
     """Only where `crf_ner` has the last word on entities do its candidates describe them."""
-    writers = [name for name in nlp.pipe_names if "doc.ents" in nlp.get_pipe_meta(name).assigns]
+    writers = [name for name in nlp.pipe_names if may_write_entities(nlp.get_pipe_config(name))]
     if writers and nlp.get_pipe_meta(writers[-1]).factory == "crf_ner":
         vars(nlp.get_pipe(writers[-1])).update(spans_key=_SPANS_KEY, threshold=threshold)
 

@@ -62,6 +62,9 @@ class DocWriter:
         write_targets(doc, record["entities"], record["candidates"], self.relabel)
         inside = np.append(doc.to_array("ENT_IOB") == INSIDE, False)
         edges = [edge for edge in sentence_edges(doc) if not inside[edge]]
+        starts = np.full(len(doc), -1)
+        starts[edges[:-1]] = 1
+        doc.from_array(["SENT_START"], starts.astype(np.uint64))  # type: ignore[arg-type]
         is_duplicate = self.held_out.find(doc, edges)
         kept = [np.arange(*ends) for i, ends in enumerate(pairwise(edges)) if not is_duplicate[i]]
         counts.sentences += len(kept)
@@ -79,7 +82,6 @@ def _cuts(doc: Doc) -> np.ndarray:
     """At the next sentence where one is near, and never in an entity."""
     sentences = np.append(np.flatnonzero(doc.to_array("SENT_START") == 1), len(doc))
     free = np.append(np.flatnonzero(doc.to_array("ENT_IOB") != INSIDE), len(doc))
-    sentences = np.intersect1d(sentences, free)
     wanted = np.linspace(0, len(doc), -(-len(doc) // _TOKENS_A_DOC) + 1)
     near, anywhere = sentences[sentences.searchsorted(wanted)], free[free.searchsorted(wanted)]
     return np.unique(np.where(near - wanted < _TOKENS_A_DOC / 2, near, anywhere))

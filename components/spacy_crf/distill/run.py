@@ -49,7 +49,10 @@ class Labelling:
             with atomic_output(output / "docs") as draft:
                 counts = DocWriter(self.nlp, HeldOut(self.held_out), relabel).write(tagged, draft)
                 self._check_text(counts)
-                relabel.check(counts.labels | (teacher.labels or set()), run.model, declared=False)
+                if seen := counts.labels | (teacher.labels or set()):
+                    relabel.check(seen, run.model, declared=False)
+                if not counts.entities:
+                    raise InputError(f"is sure of no entity in {self.text_name}", run.model)
             text = f"Model-labelled text: {self.text_name}, {counts.tokens:,} tokens"
             sources = [*teacher.sources, {"name": text, "license": "Its publisher's terms"}]
             _write(output / "card.json", {"sources": sources})
@@ -62,8 +65,6 @@ class Labelling:
             if counts.duplicates:
                 cause = f"all of its {counts.duplicates:,} sentences also stand in dev or test"
             raise InputError(f"{cause}, so there is nothing to learn from", self.text_name)
-        if not counts.labels:
-            raise InputError(f"finds no entity in {self.text_name}", self.run.model)
 
 
 def _lock(output: Path) -> Any:

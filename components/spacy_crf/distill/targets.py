@@ -5,6 +5,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc, SpanGroup
@@ -28,9 +29,11 @@ def write_targets(
 
     Candidates are left out if an entity misses the tokens: without it, they would say "outside".
     """
-    found = [(*span, 1.0 if confidence is None else confidence) for *span, confidence in entities]
+    found = [(start, end, label, 1.0 if p is None else p) for start, end, label, p in entities]
     probabilities: dict[tuple[int, int, str], float] = defaultdict(float)
-    for start, end, label, probability in candidates or found:
+    # An earlier component's entity is no candidate if `crf_ner` lacks its label.
+    weighed = {(start, end, label): p for start, end, label, p in [*found, *(candidates or ())]}
+    for (start, end, label), probability in weighed.items():
         probabilities[start, end, relabel(label)] += probability  # labels may merge
 
     offsets = doc.to_array(["IDX", "LENGTH"]).astype(np.int64)
@@ -59,9 +62,9 @@ def write_targets(
             marks[place.start, 0] = BEGIN
         else:
             marks[place] = MISSING, 0
-    doc.from_array(["ENT_IOB", "ENT_TYPE"], marks)  # type: ignore[list-item]
+    doc.from_array(["ENT_IOB", "ENT_TYPE"], marks)  # type: ignore[arg-type]
     if candidates is not None:
         kept = {k: p for k, p in probabilities.items() if k[2] != NO_ENTITY and fits(*k[:2])}
-        spans = [doc.char_span(*key) for key in kept]
+        spans: Any = [doc.char_span(*key) for key in kept]
         attrs = {"scores": list(kept.values())}
         doc.spans[TEACHER_SPANS] = SpanGroup(doc, name=TEACHER_SPANS, spans=spans, attrs=attrs)

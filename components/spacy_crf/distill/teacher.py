@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from spacy.language import Language
 from spacy.util import load_config, load_meta
 
+from ..bulk.candidates import may_write_entities
 from ..bulk.tagger import find_model
 from ..core.errors import InputError
 from ..wheels.model import encoder_credits
@@ -32,10 +32,7 @@ def describe_teacher(model: str) -> Teacher:
 def _labels(meta: dict[str, Any], config: dict[str, Any]) -> set[str] | None:
     labels: set[str] = set()
     for name in set(config["nlp"]["pipeline"]) - set(config["nlp"].get("disabled", ())):
-        factory = config["components"][name]["factory"]
-        if not Language.has_factory(factory):
-            return None
-        if "doc.ents" in Language.get_factory_meta(factory).assigns:
+        if may_write_entities(config["components"][name]):
             if not (its := meta.get("labels", {}).get(name)):
                 return None
             labels.update(its)

@@ -25,10 +25,10 @@ def needs_all_tokens(docs: Iterable[Doc]) -> bool:
     return any(describe(text).kind in IGNORABLE.values() for text in edges)
 
 
-def new_config(nlp: Language, *, read_all_tokens: bool) -> Config:
+def new_config(nlp: Language, *, read_all_tokens: bool, vectors: str = VECTORS) -> Config:
     config = _for_pipeline(nlp)
     if nlp.vocab.vectors.size:
-        config["paths"]["vectors"] = VECTORS
+        config["paths"]["vectors"] = vectors
     if read_all_tokens:
         config["components"]["crf_ner"]["ignore"] = []
     return config

@@ -13,6 +13,7 @@ from ..assets.language import own_vectors_credit
 from ..core.errors import InputError
 from ..core.files import atomic_output, draft_folder, move_entries
 from ..data.corpus import write_docbin
+from ..wheels.model import encoder_credits
 from .base import save_base
 from .config import (
     BASE,
@@ -63,7 +64,10 @@ def _write_files(plan: Plan, folder: Path) -> None:
         config = new_config(plan.nlp, read_all_tokens=read_all_tokens)
         if plan.vectors:
             plan.nlp.to_disk(folder / VECTORS)
-    student = student_config(config)
+    slow_base = bool(plan.base and encoder_credits(plan.nlp.config))
+    student = student_config(
+        new_config(plan.nlp, read_all_tokens=read_all_tokens, vectors=BASE) if slow_base else config
+    )
     if plan.transformer:
         use_transformer(config, _copy_transformer(plan.transformer, folder))
     for name, settings in ("config.cfg", config), ("student.cfg", student):
@@ -83,6 +87,7 @@ def _write_files(plan: Plan, folder: Path) -> None:
         "base": plan.base and BASE,
         "vectors": plan.vectors and VECTORS,
         "transformer": bool(plan.transformer),
+        "teaches": bool(plan.transformer or slow_base),
         "length": config["initialize"]["after_init"],
         "student": student,
     }

@@ -89,7 +89,9 @@ def _with_extras(copy: Doc, source: Doc, groups: dict[str, _Group]) -> Doc:
     for key, (ends, labels, scores) in groups.items():
         inside = np.flatnonzero((ends[:, 0] >= 0) & (ends[:, 1] <= len(copy))).tolist()
         spans = [Span(copy, *ends[i].tolist(), labels[i]) for i in inside]  # type: ignore[call-arg]
-        attrs = {} if scores is None else {"scores": [scores[i] for i in inside]}
+        attrs = {}
+        if scores is not None and len(scores) == len(labels):
+            attrs["scores"] = [scores[i] for i in inside]
         copy.spans[key] = SpanGroup(copy, name=key, spans=spans, attrs=attrs)
     return copy
 

@@ -4,6 +4,7 @@ import itertools
 import random
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc, DocBin
@@ -40,7 +41,7 @@ def create_mixed_batcher(
         if not (examples := list(examples)):
             return
         if stream is None:
-            stream = _endless(path, examples[0].reference.vocab, keep_empty)
+            stream = _endless(path, _apart_from(examples[0].reference.vocab), keep_empty)
             if total_steps:
                 gold_steps = gold_epochs * sum(1 for _ in batcher(examples))
                 mixed_steps = total_steps - min(gold_steps, total_steps // 4)
@@ -57,6 +58,13 @@ def create_mixed_batcher(
             yield batch
 
     return batches
+
+
+def _apart_from(vocab: Vocab) -> Vocab:
+    """A pipeline is saved with every word of its vocab, and the text's may be private."""
+    apart: Any = Vocab(lex_attr_getters=vocab.lex_attr_getters, lookups=vocab.lookups)  # type: ignore[attr-defined]
+    apart._vectors = vocab.vectors  # the public setter would take the table over
+    return apart
 
 
 def _endless(path: Path | None, vocab: Vocab, keep_empty: float) -> Iterator[Doc]:
