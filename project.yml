@@ -213,7 +213,7 @@ commands:
     script: ["python scripts/experiment.py configs/experiments/seeds.yml"]
 
   - name: distill-seeds-run
-    help: "Train and score three students of one teacher"
+    help: "Train and score three students of one teacher, and some with less text"
     script: ["python scripts/experiment.py configs/experiments/distill_seeds.yml"]
 
   - name: few-labels-run

@@ -1,4 +1,4 @@
-# Three students of one teacher. scripts/experiment.py runs it.
+# Three students of one teacher, and one each with less text. scripts/experiment.py runs it.
 config: configs/nl_ner_distilled.cfg
 paths:
   train: corpus/nl/train.spacy
@@ -9,3 +9,14 @@ paths:
 
 rows:
   - {name: student, title: The student, seeds: [0, 1, 2]}
+  - {name: quarter, title: A quarter of the text, text_every: 4}
+  - {name: sixteenth, title: A sixteenth of the text, text_every: 16}
+  - name: gold
+    title: No text
+    overrides:
+      initialize.after_init.epochs: 54  # as many steps as a student takes
+      training.batcher:
+        "@batchers": spacy_crf.RunBatcher.v1
+        size: 1700
+        run_length: 500
+        augmenter: {"@augmenters": spacy_crf.Casing.v1, lower: 0.15, upper: 0.05}

@@ -54,6 +54,24 @@ def test_every_row_is_a_pipeline_of_its_own(path, tmp_path):
     assert len(seen) == len(plan["rows"])
 
 
+def test_a_row_with_less_text_takes_it_from_all_through_the_present_text(tmp_path):
+    text = tmp_path / "docs"
+    text.mkdir()
+    plan = {"config": ROOT / "configs" / "nl_ner_distilled.cfg"}
+    plan["paths"] = {"test": "test.spacy", "model_labelled": str(text)}
+
+    def taken(names):
+        for file in text.iterdir():
+            file.unlink()
+        for name in names:
+            (text / f"{name}.spacy").write_text(name)
+        (run,) = plan_runs(plan, {"name": "a", "text_every": 3}, tmp_path)
+        return sorted(f.read_text() for f in Path(run.config["paths"]["model_labelled"]).iterdir())
+
+    assert taken("abcdefg") == ["a", "d", "g"]
+    assert taken("bcde") == ["b", "e"]
+
+
 def test_the_default_config_and_the_dutch_one_differ_only_in_language():
     default = load_config(ROOT / "components" / "spacy_crf" / "training" / "default.cfg")
     dutch = load_config(CONFIG)

@@ -9,7 +9,7 @@ from spacy.util import load_config
 from thinc.api import Config
 
 from .runs import Run
-from .samples import read_docs, sample_sentences, write_docs
+from .samples import copy_every, read_docs, sample_sentences, write_docs
 
 
 def plan_runs(experiment: dict[str, Any], row: dict[str, Any], folder: Path) -> list[Run]:
@@ -22,6 +22,10 @@ def plan_runs(experiment: dict[str, Any], row: dict[str, Any], folder: Path) -> 
         if not sample.exists() or sample.stat().st_mtime < source.stat().st_mtime:
             write_docs(sample_sentences(read_docs(source), sentences, per_doc), sample)
         paths["train"] = sample.as_posix()
+    if "text_every" in row:
+        part = folder / "text" / f"every-{row['text_every']}"
+        copy_every(row["text_every"], Path(paths["model_labelled"]), part)
+        paths["model_labelled"] = part.as_posix()
 
     ours = load_config(experiment["config"])
     base = spacy_config(ours, "ner") if row.get("spacy_ner") else ours
