@@ -16,7 +16,7 @@ from spacy_crf.scaffold.config import student_config
 from tiny_encoders import write_encoder
 
 PAGE = "distillation.md"
-SHORT = ["--vars.student_epochs", "1", "--vars.student_tokens", "1000"]
+SHORT = ["--vars.student_epochs", "1", "--vars.student_tokens", "1000", "--vars.threads", "1"]
 
 
 @pytest.fixture(scope="module")
@@ -29,9 +29,12 @@ def work(tmp_path_factory):
         (folder / "texts" / f"{number}.txt").write_text(doc.text, "utf-8")
     first, *others = "".join(blocks(PAGE, "sh")).splitlines()
     run_lines([first], folder)
-    # An encoder with random weights needs the head's learning rate.
+    # Random weights are sure of entities only if they learn fast, and stay uncalibrated.
     config = load_config(folder / "news" / "config.cfg")
-    config["components"]["crf_ner"]["model"]["tok2vec"].update(learn_rate_scale=5.0, bf16=False)
+    encoder = config["components"]["crf_ner"]["model"]["tok2vec"]
+    encoder.update(train_embeddings=True, learn_rate_scale=0.25, bf16=False)
+    config["training"]["optimizer"]["learn_rate"]["peak"] = 0.03
+    config["training"]["before_to_disk"] = None
     config.to_disk(folder / "news" / "config.cfg", interpolate=False)
     run_lines(others, folder, SHORT)
     return folder
