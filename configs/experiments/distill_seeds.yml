@@ -10,7 +10,6 @@ paths:
 rows:
   - {name: student, title: The student, seeds: [0, 1, 2]}
   - {name: quarter, title: A quarter of the text, text_every: 4}
-  - {name: sixteenth, title: A sixteenth of the text, text_every: 16}
   - name: gold
     title: No text
     overrides:
