@@ -34,3 +34,15 @@ def test_a_sentence_is_found_however_the_text_is_split(cuts, change):
 def test_a_short_sentence_counts_only_as_a_whole_and_a_near_miss_not_at_all():
     near = [*LONG[:-2], "Brugge", "."]
     assert found(["JA"], ["Ja", "hoor", "."], ["?"], near) == [True, False, False, False]
+
+
+@given(
+    before=st.sampled_from([[], ["Kop", "\n"], ["Kop", "\r\n"]]),
+    after=st.sampled_from([[], ["\n", "meer"], ["\r", "meer"]]),
+    cut=st.integers(1, 4),
+)
+def test_a_short_sentence_is_found_as_a_line_or_as_several_sentences(before, after, cut):
+    short = ["Nee", "!", "zei", "Zoë", "Maes"]
+    doc = doc_of(["Eerst"], before + short[:cut], short[cut:] + after, ["Dan"])
+    found = HeldOut([doc_of(short)]).find(doc, sentence_edges(doc))
+    assert found.tolist() == [False, True, True, False]

@@ -13,6 +13,8 @@ from spacy_crf.bulk.tagger import Tagger
 from spacy_crf.core.errors import InputError
 from spacy_crf.data.corpus import read_corpus
 from spacy_crf.distill import docs as docs_module
+from spacy_crf.distill.docs import Counts, DocWriter
+from spacy_crf.distill.duplicates import HeldOut
 from spacy_crf.distill.labels import LabelMap
 from spacy_crf.distill.targets import write_targets
 from spacy_crf.pipeline.teacher_spans import TEACHER_SPANS
@@ -108,6 +110,29 @@ def test_labels_that_only_the_output_shows_are_checked_too(school):
     assert "the gold corpus has no CITY" in school.refusal("function", school.write(TEXT))
 
 
+def test_listed_labels_count_beside_a_component_that_lists_none(school):
+    nlp = spacy.load(school.ruler())
+    nlp.add_pipe("token_splitter")
+    nlp.to_disk("both")
+    school.label("both", school.write(TEXT))
+    assert entities(school.docs()[0]) == [("Zoë Maes", "PER"), ("Gent", "LOC")]
+
+
+@pytest.mark.parametrize("probability", [0.05, 0.65, 0.95])
+def test_no_span_of_the_teacher_is_cut_by_the_students_sentences(probability):
+    nlp, text = spacy.blank("xx"), "Hij kent Wham! Records in Gent. Dat is zo."
+    spans = [(9, 22, "ORG", probability)]
+    record = {"text": text, "entities": spans * (probability > 0.5), "candidates": spans}
+
+    def kept(*held):
+        writer = DocWriter(nlp, HeldOut(map(nlp, held)), str)
+        (doc,) = writer._docs(record, Counts())
+        return [sentence.text for sentence in doc.sents], list(map(str, doc.spans[TEACHER_SPANS]))
+
+    assert kept() == (["Hij kent Wham! Records in Gent.", "Dat is zo."], ["Wham! Records"])
+    assert kept("Records in Gent.") == (["Dat is zo."], [])
+
+
 @pytest.mark.parametrize(
     ("factory", "options"),
     [
@@ -124,7 +149,9 @@ def test_a_rulers_entity_is_taught_as_certain(school, trained_path, factory, opt
     (doc,) = school.docs()
     assert ("wham! records", "ORG") in entities(doc)
     assert len(list(doc.sents)) == 1
-    if group := doc.spans.get(TEACHER_SPANS):
+    assert (TEACHER_SPANS in doc.spans) == ("first" in options)
+    if "first" in options:
+        group = doc.spans[TEACHER_SPANS]
         assert dict(zip(map(str, group), group.attrs["scores"], strict=True))["wham! records"] == 1
 
 
@@ -198,11 +225,24 @@ def test_changed_text_and_standard_input_replace_the_corpus(school):
         assert [doc.text for doc in school.docs()] == [text]
 
 
-def test_a_folder_of_other_files_is_left_alone(school):
-    Path("out").mkdir()
-    Path("out/card.json").write_text("mine")
-    assert "holds other files" in school.refusal(school.ruler(), school.write(TEXT))
-    assert files("out") == {Path("out/card.json"): b"mine"}
+@pytest.mark.parametrize("names", [["notes"], ["card.json"], ["tagged/run.json", "docs/a.txt"]])
+def test_a_folder_of_other_files_is_left_alone(school, names):
+    mine = {Path("out", name): b"mine" for name in names}
+    for path, content in mine.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+    with pytest.raises(InputError, match="holds other files"):
+        school.label(school.ruler(), school.write(TEXT))
+    assert files("out") == mine
+
+
+@pytest.mark.parametrize("text", ["out/docs/mine.txt", "out/docs"])
+def test_text_inside_the_output_is_not_written_over(school, text):
+    school.label(school.ruler(), school.write(TEXT))
+    Path("out/docs/mine.txt").write_text(TEXT, "utf-8")
+    with pytest.raises(InputError, match="lies in --output"):
+        school.label("ruler", text)
+    assert Path("out/docs/mine.txt").read_text("utf-8") == TEXT
 
 
 def test_the_card_names_the_teacher_and_the_text_but_no_folder(school):

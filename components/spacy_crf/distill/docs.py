@@ -12,6 +12,7 @@ from spacy.tokens import Doc, DocBin
 
 from ..bulk.folder import part_files
 from ..pipeline.constraints import BEGIN, INSIDE, MISSING
+from ..pipeline.teacher_spans import TEACHER_SPANS
 from ..training.copies import pieces, reordered
 from .duplicates import HeldOut, sentence_edges
 from .labels import LabelMap
@@ -60,12 +61,14 @@ class DocWriter:
         doc = self.nlp.tokenizer(record["text"])
         counts.labels.update(span[2] for span in record["entities"] + (record["candidates"] or []))
         write_targets(doc, record["entities"], record["candidates"], self.relabel)
-        inside = np.append(doc.to_array("ENT_IOB") == INSIDE, False)
-        edges = [edge for edge in sentence_edges(doc) if not inside[edge]]
+        all_edges = np.array(sentence_edges(doc))
+        is_free = ~_inside_spans(doc)[all_edges]
+        edges = all_edges[is_free]
         starts = np.full(len(doc), -1)
         starts[edges[:-1]] = 1
         doc.from_array(["SENT_START"], starts.astype(np.uint64))  # type: ignore[arg-type]
-        is_duplicate = self.held_out.find(doc, edges)
+        found = self.held_out.find(doc, all_edges.tolist())
+        is_duplicate = np.logical_or.reduceat(found, np.flatnonzero(is_free[:-1]))
         kept = [np.arange(*ends) for i, ends in enumerate(pairwise(edges)) if not is_duplicate[i]]
         counts.sentences += len(kept)
         counts.duplicates += int(is_duplicate.sum())
@@ -78,10 +81,18 @@ class DocWriter:
             yield from pieces(doc, _cuts(doc))
 
 
+def _inside_spans(doc: Doc) -> np.ndarray:
+    """Before which tokens a cut would lose one of the teacher's spans, and so teach "outside"."""
+    inside = np.append(doc.to_array("ENT_IOB") == INSIDE, False)
+    for span in doc.spans.get(TEACHER_SPANS, ()):
+        inside[span.start + 1 : span.end] = True
+    return inside
+
+
 def _cuts(doc: Doc) -> np.ndarray:
-    """At the next sentence where one is near, and never in an entity."""
+    """At the next sentence where one is near, and never in a span."""
     sentences = np.append(np.flatnonzero(doc.to_array("SENT_START") == 1), len(doc))
-    free = np.append(np.flatnonzero(doc.to_array("ENT_IOB") != INSIDE), len(doc))
+    free = np.flatnonzero(~_inside_spans(doc))
     wanted = np.linspace(0, len(doc), -(-len(doc) // _TOKENS_A_DOC) + 1)
     near, anywhere = sentences[sentences.searchsorted(wanted)], free[free.searchsorted(wanted)]
     return np.unique(np.where(near - wanted < _TOKENS_A_DOC / 2, near, anywhere))

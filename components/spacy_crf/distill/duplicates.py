@@ -1,6 +1,7 @@
 """Finds the sentences of raw text that also stand in a held-out corpus."""
 
 import unicodedata
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import accumulate, pairwise
@@ -11,7 +12,8 @@ from spacy.tokens import Doc
 
 from ..pipeline.sentencizer import split_sentences
 
-# From this many letters on, a sentence is also found inside another, or across several.
+# From this many letters on, a sentence is found anywhere. A shorter one, such as "Ja", must
+# begin and end with a sentence or a line.
 _TELLING_LENGTH = 25
 _NOT_TELLING = regex.compile(r"[^\p{L}\p{N}]+")
 
@@ -46,5 +48,11 @@ class HeldOut:
             for length in self._lengths.get(text[start : start + _TELLING_LENGTH], ()):
                 if text[start : start + length] in self._sentences:
                     found[start : start + length] = True
+        line_ends = [token.i for token in doc if not {"\n", "\r"}.isdisjoint(token.text)]
+        breaks = sorted({offsets[i] for i in [*edges, *line_ends]})
+        for number, start in enumerate(breaks):
+            for end in breaks[number + 1 : bisect_left(breaks, start + _TELLING_LENGTH)]:
+                if text[start:end] in self._sentences:
+                    found[start:end] = True
         places = pairwise(offsets[edge] for edge in edges)
-        return np.array([text[a:b] in self._sentences or found[a:b].any() for a, b in places], bool)
+        return np.array([found[start:end].any() for start, end in places], bool)

@@ -1,7 +1,7 @@
 """One run of `label`. The teacher's output is kept for each text, so a second run is quick."""
 
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..bulk.run import Run
+from ..bulk.sources import Source
 from ..core.errors import InputError
 from ..core.files import atomic_output
 from .docs import Counts, DocWriter
@@ -23,6 +24,7 @@ from .teacher import describe_teacher
 PART_SIZE = 50_000
 _LOWEST_CANDIDATE = 0.01
 _TAGGED = "tagged"
+_MARK = ".spacy-crf-label"  # names such as docs and card.json are common, and prove nothing
 
 
 @dataclass(frozen=True)
@@ -37,19 +39,20 @@ class Labelling:
     def to_folder(self, output: Path, tag: Callable[[Run, Path], Any]) -> Counts:
         teacher = describe_teacher(self.run.model)
         relabel = LabelMap(self.label_map, self.labels)
-        if teacher.labels:
+        if teacher.labels and teacher.lists_all:
             relabel.check(teacher.labels, self.run.model, declared=True)
         run = replace(self.run, candidates=_LOWEST_CANDIDATE)
         tagged = output / _TAGGED / run.fingerprint()
 
-        with _lock(output):
+        with _lock(output, run.sources):
             if run.sources[0].path is None:  # standard input is new each time
                 shutil.rmtree(tagged, ignore_errors=True)
             tag(run, tagged)
             with atomic_output(output / "docs") as draft:
                 counts = DocWriter(self.nlp, HeldOut(self.held_out), relabel).write(tagged, draft)
                 self._check_text(counts)
-                if seen := counts.labels | (teacher.labels or set()):
+                wanted = {label for label in teacher.labels if relabel(label) in self.labels}
+                if seen := counts.labels | wanted:
                     relabel.check(seen, run.model, declared=False)
                 if not counts.entities:
                     raise InputError(f"is sure of no entity in {self.text_name}", run.model)
@@ -67,12 +70,16 @@ class Labelling:
             raise InputError(f"{cause}, so there is nothing to learn from", self.text_name)
 
 
-def _lock(output: Path) -> Any:
+def _lock(output: Path, sources: Sequence[Source]) -> Any:
     if output.is_file():
         raise InputError("is a file; --output takes a folder", output)
-    if not (output / _TAGGED).is_dir() and any(output.glob("[!.]*")):
+    for source in sources:
+        if source.path and source.path.resolve().is_relative_to(output.resolve()):
+            raise InputError("lies in --output, which `label` writes over; move it", source.path)
+    if not (output / _MARK).exists() and any(output.glob("[!.]*")):
         raise InputError("holds other files than those of `label`; name another --output", output)
-    (output / _TAGGED).mkdir(parents=True, exist_ok=True)
+    output.mkdir(parents=True, exist_ok=True)
+    (output / _MARK).touch()
     try:
         return FileLock(output / ".lock").acquire(timeout=0)
     except Timeout:

@@ -12,7 +12,8 @@ from ..wheels.model import encoder_credits
 
 
 class Teacher(NamedTuple):
-    labels: set[str] | None  # None: only its output can tell
+    labels: set[str]
+    lists_all: bool  # if not, only its output can tell the rest
     sources: list[dict[str, str]]  # for the student's card
 
 
@@ -24,19 +25,16 @@ def describe_teacher(model: str) -> Teacher:
         inner = root / f"{meta['lang']}_{meta['name']}-{meta['version']}"
         folder = root if (root / "config.cfg").is_file() else inner
         config = load_config(folder / "config.cfg", interpolate=True)
-        return Teacher(_labels(meta, config), _sources(meta, config, Path(model)))
+        return Teacher(*_labels(meta, config), _sources(meta, config, Path(model)))
     except (OSError, ValueError, KeyError) as error:
         raise InputError(f"cannot be read as a spaCy pipeline: {error}", model) from None
 
 
-def _labels(meta: dict[str, Any], config: dict[str, Any]) -> set[str] | None:
-    labels: set[str] = set()
-    for name in set(config["nlp"]["pipeline"]) - set(config["nlp"].get("disabled", ())):
-        if may_write_entities(config["components"][name]):
-            if not (its := meta.get("labels", {}).get(name)):
-                return None
-            labels.update(its)
-    return labels or None
+def _labels(meta: dict[str, Any], config: dict[str, Any]) -> tuple[set[str], bool]:
+    names = set(config["nlp"]["pipeline"]) - set(config["nlp"].get("disabled", ()))
+    writers = [name for name in names if may_write_entities(config["components"][name])]
+    listed = [meta.get("labels", {}).get(name) or () for name in writers]
+    return set().union(*listed), all(listed)
 
 
 def _sources(meta: dict[str, Any], config: dict[str, Any], path: Path) -> list[dict[str, str]]:
