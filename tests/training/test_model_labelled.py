@@ -2,15 +2,18 @@ import itertools
 import random
 from collections import Counter
 
+import numpy as np
 import pytest
 import spacy
 from spacy.tokens import Doc, DocBin, Span, SpanGroup
-from spacy.util import minibatch
+from spacy.util import load_config, minibatch
+from spacy.vectors import Vectors
 
-from models import examples_of, with_vectors
+from models import ROOT, examples_of, with_vectors
 from spacy_crf.core.errors import InputError
 from spacy_crf.training.augment import create_casing_augmenter
 from spacy_crf.training.batcher import create_run_batcher
+from spacy_crf.training.checkpoint import Checkpoint, Progress
 from spacy_crf.training.copies import recase
 from spacy_crf.training.model_labelled import create_mixed_batcher
 
@@ -50,6 +53,40 @@ def test_training_ends_on_gold_for_a_quarter_of_its_steps_at_most(corpus, gold_e
     batches = itertools.islice((batch for _ in range(40) for batch in batcher(GOLD)), 40)
     is_gold = [set(first_words([batch])) == {"Anke"} for batch in batches]
     assert is_gold == [False] * (40 - gold_steps) + [True] * gold_steps
+
+
+def test_a_short_text_does_not_drown_the_gold_corpus(corpus):
+    batcher = create_mixed_batcher(fives, corpus / "0.spacy")
+    for _ in range(2):
+        assert first_words(batcher(GOLD)) == {"Anke": 5, "0-0": 5, "0-1": 5}
+
+
+@pytest.mark.parametrize("length", [0, 30])
+def test_a_damaged_file_is_named(corpus, length):
+    (corpus / "7.spacy").write_bytes((corpus / "7.spacy").read_bytes()[:length])
+    with pytest.raises(InputError, match="7.spacy: is not a DocBin"):
+        list(create_mixed_batcher(fives, corpus)(GOLD))
+
+
+def test_floret_vectors_reach_the_texts_words(corpus):
+    nlp, table = spacy.blank("xx"), np.random.default_rng(0).random((50, 4), dtype="f")
+    nlp.vocab.vectors = Vectors(data=table, mode="floret", minn=2, maxn=3, hash_count=2)
+    batches = create_mixed_batcher(fives, corpus, 60)(examples_of(nlp))
+    doc = next(eg.predicted for batch in batches for eg in batch if "-" in eg.predicted[0].text)
+    assert doc[0].text not in nlp.vocab.strings
+    found = doc.vocab.vectors.get_batch([doc[0].orth])  # as spaCy's own encoders ask
+    assert (found == nlp.vocab.vectors.get_batch([doc[0].text])).all()
+
+
+def test_a_checkpoint_of_other_text_is_refused(corpus, tmp_path_factory):
+    overrides = {"paths.model_labelled": str(corpus)}
+    config = load_config(ROOT / "configs" / "nl_ner_distilled.cfg", overrides)
+    folder = tmp_path_factory.mktemp("run") / "checkpoint"
+    Checkpoint(folder, config).save(spacy.blank("xx"), Progress(step=3))
+    assert Checkpoint(folder, config).restore(spacy.blank("xx")).step == 3
+    (corpus / "7.spacy").unlink()
+    with pytest.raises(InputError, match="another config or data"):
+        Checkpoint(folder, config)
 
 
 def test_only_the_files_that_an_epoch_needs_are_read(corpus, monkeypatch):

@@ -84,6 +84,13 @@ def write_parts(parts: Mapping[str, Sequence[Doc]], folder: Path) -> None:
             write_docbin(docs, outputs.enter_context(atomic_output(folder / f"{name}.spacy")))
 
 
+def read_docbin(file: Path, vocab: Vocab) -> list[Doc]:
+    try:
+        return list(DocBin().from_disk(file).get_docs(vocab))
+    except (ValueError, KeyError, TypeError):
+        raise InputError("is not a DocBin, or is damaged", file) from None
+
+
 def _read_docbins(path: Path, vocab: Vocab) -> list[Doc]:
     files = [path]
     if path.is_dir():
@@ -91,12 +98,7 @@ def _read_docbins(path: Path, vocab: Vocab) -> list[Doc]:
         files = [f for f in found if not any(p[0] == "." for p in f.relative_to(path).parts)]
         if not files:
             raise InputError("is a folder with no .spacy files; name a file", path)
-    docs: list[Doc] = []
-    for file in files:
-        try:
-            docs.extend(DocBin().from_disk(file).get_docs(vocab))
-        except (ValueError, KeyError, TypeError):
-            raise InputError("is not a DocBin, or is damaged", file) from None
+    docs = [doc for file in files for doc in read_docbin(file, vocab)]
     if not any(docs):
         raise InputError("is empty: it holds no tokens", path)
     return docs

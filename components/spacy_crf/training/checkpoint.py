@@ -83,7 +83,9 @@ def _bridges(nlp: Language) -> list[TorchBridge]:
 
 def _stamp(config: Config) -> str:
     digest = hashlib.sha256(config.to_bytes(interpolate=False))
-    for corpus in config.interpolate()["corpora"].values():
+    filled = config.interpolate()
+    # MixedBatcher reads the model-labelled text itself.
+    for corpus in [*filled["corpora"].values(), filled["training"].get("batcher", {})]:
         if corpus.get("path"):
             path = Path(corpus["path"])
             for file in sorted(path.rglob("*.spacy")) if path.is_dir() else [path]:

@@ -7,16 +7,22 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from spacy.tokens import Doc, DocBin
+from spacy.tokens import Doc
 from spacy.training import Example
+from spacy.vectors import Vectors
 from spacy.vocab import Vocab
 
 from ..core.errors import InputError
+from ..data.corpus import read_docbin
 from ..pipeline.constraints import INSIDE, OUTSIDE
 from .copies import reordered
 from .corpus import make_example
 
 Batcher = Callable[[Iterable[Example]], Iterable[list[Example]]]
+
+# Through the text in one epoch. Without a limit, a short text would drown the gold corpus.
+_MOST_PASSES = 5
+_FLORET_SETTINGS = "data", "mode", "minn", "maxn", "hash_count", "hash_seed", "bow", "eow", "attr"
 
 
 def create_mixed_batcher(
@@ -33,7 +39,7 @@ def create_mixed_batcher(
             "`tokens` must be at least 1, `gold_epochs` at least 0, and `keep_empty` a share "
             "above 0."
         )
-    stream: Iterator[Doc] | None = None
+    stream: Iterator[Doc | None] | None = None
     mixed_steps: int | None = None  # those still to take
 
     def batches(examples: Iterable[Example]) -> Iterator[list[Example]]:
@@ -48,10 +54,13 @@ def create_mixed_batcher(
         if mixed_steps == 0:
             yield from batcher(examples)
             return
-        size = 0
-        while size < tokens:
-            examples.append(make_example(next(stream)))
-            size += len(examples[-1])
+        size = passes = 0
+        while size < tokens and passes < _MOST_PASSES:
+            if (doc := next(stream)) is None:
+                passes += 1
+            else:
+                examples.append(make_example(doc))
+                size += len(doc)
         random.shuffle(examples)
         for batch in itertools.islice(batcher(examples), mixed_steps):
             mixed_steps = mixed_steps and mixed_steps - 1
@@ -63,11 +72,15 @@ def create_mixed_batcher(
 def _apart_from(vocab: Vocab) -> Vocab:
     """A pipeline is saved with every word of its vocab, and the text's may be private."""
     apart: Any = Vocab(lex_attr_getters=vocab.lex_attr_getters, lookups=vocab.lookups)  # type: ignore[attr-defined]
-    apart._vectors = vocab.vectors  # the public setter would take the table over
+    if vocab.vectors.mode == "floret":  # its table reads each word from its own strings
+        apart.vectors = Vectors(**{key: getattr(vocab.vectors, key) for key in _FLORET_SETTINGS})
+    else:
+        apart._vectors = vocab.vectors  # the public setter would take the table over
     return apart
 
 
-def _endless(path: Path | None, vocab: Vocab, keep_empty: float) -> Iterator[Doc]:
+def _endless(path: Path | None, vocab: Vocab, keep_empty: float) -> Iterator[Doc | None]:
+    """None ends each pass."""
     if path is None:
         raise InputError("set --paths.model_labelled to the docs folder of `spacy-crf label`")
     files = [Path(path)] if Path(path).is_file() else sorted(Path(path).rglob("*.spacy"))
@@ -75,12 +88,13 @@ def _endless(path: Path | None, vocab: Vocab, keep_empty: float) -> Iterator[Doc
         random.shuffle(files)
         is_empty = True
         for file in files:
-            for doc in filter(len, DocBin().from_disk(file).get_docs(vocab)):
+            for doc in filter(len, read_docbin(file, vocab)):
                 is_empty = False
                 if sentences := _thinned(doc, keep_empty):
                     yield reordered(doc, sentences)
         if is_empty:
             raise InputError("holds no model-labelled text; `spacy-crf label` writes it", path)
+        yield None
 
 
 def _thinned(doc: Doc, keep_empty: float) -> list[np.ndarray]:
