@@ -18,6 +18,8 @@ FOLDER = Path("training/few_labels")
 TEXT, LABELLED = FOLDER / "text.jsonl", FOLDER / "labelled"
 # Four times through 2,000 sentences. The default of 400 steps takes an hour on some CPUs.
 SHORT_TEACHER = {"initialize.after_init.epochs": 1, "initialize.after_init.min_steps": 160}
+# About the student's steps, to tell what the text gives from what longer training does.
+AS_LONG = {"initialize.after_init.min_steps": 4500}
 
 app = typer.Typer(add_completion=False)
 
@@ -28,8 +30,8 @@ def main(
 ) -> None:
     paths = {part: (corpus / f"{part}.spacy").as_posix() for part in ("train", "dev", "test")}
 
-    def plan(name: str, overrides: dict[str, Any]) -> Run:
-        row = {"name": name, "sample": {"sentences": sentences, "per_doc": 10}}
+    def plan(name: str, overrides: dict[str, Any], suffix: str = "") -> Run:
+        row = {"name": name + suffix, "sample": {"sentences": sentences, "per_doc": 10}}
         experiment = {"config": f"configs/{name}.cfg", "paths": paths}
         return plan_runs(experiment, row | {"overrides": overrides}, FOLDER)[0]
 
@@ -47,6 +49,7 @@ def main(
     call(["spacy_crf", "label", teacher.model, TEXT, "-o", LABELLED, *flags], FOLDER / "label.txt")
 
     scores["Gold alone"] = finish(plan("nl_ner", table))
+    scores["Gold alone, as long"] = finish(plan("nl_ner", table | AS_LONG, "_long"))
     model_labelled = {"paths.model_labelled": (LABELLED / "docs").as_posix()}
     scores["The student"] = finish(plan("nl_ner_distilled", table | model_labelled))
     rows = [[name, f"{s['f1']:.1%}", f"{s['dev_f1']:.1%}"] for name, s in scores.items()]
