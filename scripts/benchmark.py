@@ -13,10 +13,11 @@ import spacy
 import srsly
 import typer
 from spacy.language import Language
-from spacy.tokens import Doc, DocBin, Span
+from spacy.tokens import Doc, Span
 
 from spacy_crf.api import score
 from spacy_crf.cli import run
+from spacy_crf.data.corpus import read_docbin
 from spacy_crf.experiments.isolation import in_new_processes, peak_megabytes
 from spacy_crf.experiments.prose import as_prose
 from spacy_crf.experiments.results import machine, markdown, save
@@ -108,7 +109,7 @@ def one_pass(
 
 
 def read_prose(corpus: Path, every: int = 1) -> tuple[list[Doc], int]:
-    gold = list(DocBin().from_disk(corpus).get_docs(spacy.blank("xx").vocab))[::every]
+    gold = read_docbin(corpus, spacy.blank("xx").vocab)[::every]
     return list(map(as_prose, gold)), sum(map(len, gold))
 
 

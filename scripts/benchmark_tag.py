@@ -23,9 +23,10 @@ WORD = re.compile(r"[^\W\d_]{6,}")
 def read_texts(corpus: Path) -> list[tuple[str, int]]:
     """Each text, with its number of tokens."""
     import spacy
-    from spacy.tokens import DocBin
 
-    docs = DocBin().from_disk(corpus).get_docs(spacy.blank("xx").vocab)
+    from spacy_crf.data.corpus import read_docbin
+
+    docs = read_docbin(corpus, spacy.blank("xx").vocab)
     return [(doc.text, len(doc)) for doc in docs if len(doc)]
 
 

@@ -12,13 +12,14 @@ from spacy.util import minibatch
 from spacy.vocab import Vocab
 
 from ..core.files import atomic_output
+from ..data.corpus import read_docbin
 from ..training.copies import pieces
 
 SEED = 42
 
 
 def read_docs(path: Path) -> list[Doc]:
-    return list(DocBin().from_disk(path).get_docs(Vocab()))
+    return read_docbin(path, Vocab())
 
 
 def write_docs(docs: Iterable[Doc], path: Path) -> None:
