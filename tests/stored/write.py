@@ -1,0 +1,79 @@
+"""Trains the tiny pipelines that pin a stored format, and records their answers.
+
+The stored side must be the work of the release that it pins. So run this in a checkout of that
+commit, with its library installed and its `tests` folder on PYTHONPATH:
+
+    python write.py OUTPUT_FOLDER
+"""
+
+import contextlib
+import sys
+import tempfile
+from pathlib import Path
+
+import spacy
+import srsly
+from thinc.api import Adam
+
+from models import ROOT, SAMPLE, SMALL, with_vectors
+from spacy_crf.data.corpus import read_corpus
+from spacy_crf.training.corpus import make_example
+from tiny_encoders import encoder_config, write_encoder
+
+TEXTS = [
+    "Gisteren reisde Anke de Wit naar Leuven. Daar sprak De Wit met Vera Smolders van Steenhof.",
+    "Nieuws uit Den Haag\n\nBram werkt in Noord-\nHolland 😀 (zie https://example.org/a).",
+    "ZE WOONT IN GENT, zei hij. zorblat kent anke niet; ’s avonds om 19.30 uur wél.",
+    "in Zwolle woont Bram en " * 30,
+    "",
+]
+
+
+def train(config_name, component, folder, tok2vec, *, vectors=True, steps=60):
+    config = spacy.util.load_config(ROOT / "configs" / f"{config_name}.cfg")
+    config["components"][component]["model"]["tok2vec"] = tok2vec
+    config["initialize"]["after_init"] = None
+    nlp = spacy.util.load_model_from_config(config, auto_fill=True)
+    if vectors:
+        with_vectors(nlp)
+    docs = read_corpus(SAMPLE / "train.conll", nlp)
+    for token in (token for doc in docs for token in doc):
+        kind = "NUM" if token.is_digit else "PUNCT" if token.is_punct else "X"
+        token.tag_ = "PROPN" if token.ent_type else kind
+    examples = list(map(make_example, docs))
+    spacy.util.fix_random_seed(0)
+    nlp.get_pipe(component).initialize(lambda: examples, nlp=nlp)
+    optimizer = Adam(0.02)
+    for _ in range(steps):
+        nlp.update(examples, sgd=optimizer, drop=0.1)
+    if component == "crf_ner":
+        nlp.get_pipe(component).cfg["calibration"] = {"temperature": 1.45, "bonus": 0.3}
+    nlp.to_disk(folder)
+
+
+def answers(folder):
+    nlp = spacy.load(folder)
+    if "crf_tagger" in nlp.pipe_names:
+        return [{"text": text, "tags": " ".join(t.tag_ for t in nlp(text))} for text in TEXTS]
+    nlp = spacy.load(folder, config={"components": {"crf_ner": {"spans_key": "likely"}}})
+
+    def listed(spans):
+        return [[s.start_char, s.end_char, s.label_, round(s._.confidence, 6)] for s in spans]
+
+    return [
+        {"text": doc.text, "ents": listed(doc.ents), "candidates": listed(doc.spans["likely"])}
+        for doc in map(nlp, TEXTS)
+    ]
+
+
+if __name__ == "__main__":
+    output = Path(sys.argv[1]).resolve()
+    output.mkdir(exist_ok=True)
+    bilstm = {"@architectures": "spacy_crf.BiLSTMEncoder.v1", "max_words": 100} | SMALL
+    train("nl_ner", "crf_ner", output / "ner", bilstm)
+    train("nl_pos", "crf_tagger", output / "pos", bilstm, vectors=False)
+    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+        encoder = encoder_config(write_encoder("sentencepiece", Path("tiny-encoder")))
+        train("nl_ner_trf", "crf_ner", output / "transformer", encoder, vectors=False, steps=150)
+    for name in "ner", "pos", "transformer":
+        srsly.write_jsonl(output / f"{name}.jsonl", answers(output / name))
