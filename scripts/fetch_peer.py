@@ -8,7 +8,7 @@ import typer
 from spacy_crf.assets.fetch import Asset, fetch
 from spacy_crf.assets.sources import Unavailable
 from spacy_crf.cli import run
-from spacy_crf.core.errors import InputError
+from spacy_crf.errors import InputError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 

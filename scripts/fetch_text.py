@@ -11,8 +11,8 @@ from spacy.util import minibatch
 from spacy_crf.assets.fetch import Asset, fetch
 from spacy_crf.assets.sources import Unavailable
 from spacy_crf.cli import run
-from spacy_crf.core.errors import InputError
-from spacy_crf.core.files import atomic_output
+from spacy_crf.errors import InputError
+from spacy_crf.files import atomic_output
 
 DEFAULT_TEXT, CARD = Path("corpus/nl_text"), Path("assets/nl_text.json")
 # Neither corpus marks its articles, but both keep their sentences in order.

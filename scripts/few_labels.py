@@ -7,12 +7,12 @@ import srsly
 import typer
 
 from spacy_crf.cli import run
-from spacy_crf.core.files import atomic_output
 from spacy_crf.experiments.plan import plan_runs
 from spacy_crf.experiments.prose import as_prose
 from spacy_crf.experiments.results import machine, markdown, save
 from spacy_crf.experiments.runs import Run, call, finish
 from spacy_crf.experiments.samples import read_docs, unsampled
+from spacy_crf.files import atomic_output
 
 FOLDER = Path("training/few_labels")
 TEXT, LABELLED = FOLDER / "text.jsonl", FOLDER / "labelled"

@@ -9,8 +9,8 @@ import numpy as np
 from hypothesis import settings
 from hypothesis import strategies as st
 
-from spacy_crf.core.packing import Packing
-from spacy_crf.core.viterbi import Scores
+from spacy_crf.crf.packing import Packing
+from spacy_crf.crf.scores import Scores
 
 FEW = settings(max_examples=20)
 SCHEMES = ["BIO", "BIOES"]

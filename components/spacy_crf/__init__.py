@@ -3,6 +3,6 @@
 
 def register_confidence() -> None:
     """Make `ent._.confidence` readable from a DocBin. Loading a model does this too."""
-    from .pipeline import confidence
+    from . import confidence
 
     confidence.register_confidence()

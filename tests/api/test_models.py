@@ -7,8 +7,8 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from spacy_crf.api import compare, evaluate
-from spacy_crf.core.errors import InputError
 from spacy_crf.data.corpus import read_corpus, write_docbin
+from spacy_crf.errors import InputError
 
 SEEN = []
 

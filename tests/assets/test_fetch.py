@@ -21,7 +21,7 @@ from weasel.util import load_project_config
 from spacy_crf.assets import sources
 from spacy_crf.assets.fetch import Asset, fetch
 from spacy_crf.assets.language import fetch_language
-from spacy_crf.core.errors import InputError
+from spacy_crf.errors import InputError
 from support import require
 
 ROOT = Path(__file__).parents[2]

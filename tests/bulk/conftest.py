@@ -12,7 +12,7 @@ import spacy
 from typer.testing import CliRunner
 
 from spacy_crf.cli import app
-from spacy_crf.core.errors import InputError
+from spacy_crf.errors import InputError
 
 
 @pytest.fixture(scope="session")

@@ -5,8 +5,8 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from spacy.training.iob_utils import doc_to_biluo_tags
 
-from spacy_crf.core.errors import InputError
 from spacy_crf.data import text
+from spacy_crf.errors import InputError
 
 CLEAN = 'Renée B-PER\nSmit I-PER\n, O\n" O\n\n# O\nBelgië B-LOC\n'
 TABS = CLEAN.replace(" ", "\t")

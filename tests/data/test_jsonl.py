@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_crf.core.errors import InputError
 from spacy_crf.data.alignment import BadSpans
+from spacy_crf.errors import InputError
 
 TEXT = "Jan Smit ziet  Gent."
 

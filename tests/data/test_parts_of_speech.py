@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_crf.core.errors import InputError
+from spacy_crf.errors import InputError
 
 
 def row(number, form, upos="_", xpos="_", misc="_"):

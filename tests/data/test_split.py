@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from spacy_crf.core.errors import InputError
 from spacy_crf.data.split import split_docs
+from spacy_crf.errors import InputError
 
 SHARES = {"dev": 0.2, "test": 0.1}
 

@@ -5,9 +5,9 @@ import pytest
 import spacy
 from spacy.vectors import Vectors
 
-from spacy_crf.core.errors import InputError
 from spacy_crf.data.fasttext import read_vec
 from spacy_crf.data.vectors import load_vectors, write_vectors
+from spacy_crf.errors import InputError
 
 CLEAN = "3 2\nzee 1 2 \n\xa0 -3e-1 4 \nde\xa0kat 5 6 \n"
 

@@ -8,8 +8,8 @@ from typer.testing import CliRunner
 
 from models import ROOT, SAMPLE
 from spacy_crf.cli import app
-from spacy_crf.core.errors import InputError
 from spacy_crf.data.corpus import read_corpus
+from spacy_crf.errors import InputError
 
 NAMES = {"PER": "Zoë Maes", "LOC": "Gent", "ORG": "Steenhof", "MISC": "Belg"}
 

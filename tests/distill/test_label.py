@@ -10,13 +10,13 @@ from spacy.tokens import Span
 
 from models import entities
 from spacy_crf.bulk.tagger import Tagger
-from spacy_crf.core.errors import InputError
 from spacy_crf.data.corpus import read_corpus
 from spacy_crf.distill import docs as docs_module
 from spacy_crf.distill.docs import Counts, DocWriter
 from spacy_crf.distill.duplicates import HeldOut
 from spacy_crf.distill.labels import LabelMap
 from spacy_crf.distill.targets import write_targets
+from spacy_crf.errors import InputError
 from spacy_crf.pipeline.teacher_spans import TEACHER_SPANS
 
 LABELS = "PER", "LOC", "ORG", "MISC"

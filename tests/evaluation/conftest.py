@@ -4,7 +4,7 @@ import pytest
 import spacy
 from spacy.tokens import Doc, Span
 
-from spacy_crf.pipeline.confidence import set_confidence
+from spacy_crf.confidence import set_confidence
 
 
 @pytest.fixture

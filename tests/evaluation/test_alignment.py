@@ -3,7 +3,7 @@ import json
 import pytest
 
 from spacy_crf.api import score
-from spacy_crf.core.errors import InputError
+from spacy_crf.errors import InputError
 
 
 def test_different_tokens_are_aligned_by_characters(columns):

@@ -1,7 +1,7 @@
 import pytest
 
 from spacy_crf.api import compare
-from spacy_crf.core.errors import InputError
+from spacy_crf.errors import InputError
 
 
 def test_each_side_is_credited_with_its_entities(columns):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_crf.core.tags import tags_to_spans
+from spacy_crf.data.tags import tags_to_spans
 from spacy_crf.evaluation.corpus import Entity
 from spacy_crf.evaluation.mistakes import confusion, count_kinds, find_mistakes
 

@@ -23,7 +23,7 @@ from models import (
     offsets,
     run_training,
 )
-from spacy_crf.core.errors import InputError
+from spacy_crf.errors import InputError
 from spacy_crf.nn import transformer
 from spacy_crf.wheels.model import write_wheels
 from tiny_encoders import KINDS, encoder_config, tokenizers, transformers, write_encoder
@@ -104,7 +104,7 @@ def test_a_word_with_no_subwords_leaves_the_others_their_rows(windowed, referenc
 
 
 def test_a_special_token_in_the_text_stays_text(windowed):
-    from spacy_crf.layers.layout import Layout
+    from spacy_crf.text.layout import Layout
 
     split = windowed.shims[0].splitter(windowed.attrs["tokenizer"])
     ids = split(Layout([Doc(VOCAB, ["<s>", "<pad>", "</s>"])], ())).ids

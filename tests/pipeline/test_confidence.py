@@ -1,7 +1,7 @@
 from spacy.tokens import Doc, DocBin, Span
 
 from models import confidences, entities
-from spacy_crf.pipeline.confidence import register_confidence
+from spacy_crf.confidence import register_confidence
 
 TEXT = "Anke de Wit woont in Leuven. Ze sprak met Vera Smolders van Brightwater."
 

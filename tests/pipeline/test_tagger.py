@@ -13,8 +13,8 @@ from typer.testing import CliRunner
 from models import FACTS, ROOT, assert_learnt, gold_doc, model_config, run_training
 from spacy_crf.api import compare, evaluate
 from spacy_crf.cli import app
-from spacy_crf.core.errors import InputError
-from spacy_crf.core.viterbi import Scores
+from spacy_crf.crf.scores import Scores
+from spacy_crf.errors import InputError
 from spacy_crf.training.corpus import make_example
 from spacy_crf.wheels.card import describe_model, render_readme
 

@@ -7,9 +7,9 @@ from typer.testing import CliRunner
 from weasel.util import load_project_config
 
 from spacy_crf.cli import app
-from spacy_crf.core.errors import InputError
 from spacy_crf.data.corpus import read_corpus
 from spacy_crf.data.language import blank_pipeline
+from spacy_crf.errors import InputError
 
 SAMPLE = Path(__file__).parents[2] / "corpus" / "sample" / "dev.conll"
 

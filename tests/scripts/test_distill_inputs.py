@@ -8,7 +8,7 @@ import srsly
 from typer.testing import CliRunner
 
 from models import ROOT
-from spacy_crf.core.errors import InputError
+from spacy_crf.errors import InputError
 
 ALPINO = """<?xml version="1.0" encoding="ISO-8859-1"?>
 <alpino><alpino_ds><node word="Zoë" pos="name"/><sentence>Zoë &amp; Jan .</sentence>

@@ -10,7 +10,7 @@ from spacy.util import load_config, minibatch
 from spacy.vectors import Vectors
 
 from models import ROOT, examples_of, with_vectors
-from spacy_crf.core.errors import InputError
+from spacy_crf.errors import InputError
 from spacy_crf.training.augment import create_casing_augmenter
 from spacy_crf.training.batcher import create_run_batcher
 from spacy_crf.training.checkpoint import Checkpoint, Progress

@@ -7,7 +7,7 @@ from spacy.language import Language
 from spacy.util import load_config
 
 from models import CONFIG, ROOT, run_training
-from spacy_crf.core.errors import InputError
+from spacy_crf.errors import InputError
 from spacy_crf.training import loop
 from spacy_crf.training.run import train
 

@@ -11,8 +11,8 @@ from spacy.tokens import DocBin
 from spacy.training import Corpus
 
 from models import CONFIG, SAMPLE, gold_doc, run_training
-from spacy_crf.core.errors import InputError
 from spacy_crf.data.corpus import read_corpus, write_docbin
+from spacy_crf.errors import InputError
 from spacy_crf.training.corpus import make_example
 
 

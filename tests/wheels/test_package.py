@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import spacy
 
-from spacy_crf.core.errors import InputError
+from spacy_crf.errors import InputError
 from spacy_crf.wheels import model as model_wheel
 from spacy_crf.wheels.card import describe_model
 from spacy_crf.wheels.model import write_wheels

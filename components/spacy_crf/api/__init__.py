@@ -8,8 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ..core.errors import InputError
-from ..core.files import atomic_output
+from ..errors import InputError
 from ..evaluation.accuracy import accuracy_scores, tagged_corpus
 from ..evaluation.alignment import check_same_gold
 from ..evaluation.analysis import Analysis, analyse
@@ -20,6 +19,7 @@ from ..evaluation.profile import profile
 from ..evaluation.report import render_report
 from ..evaluation.report.plots import Point, read_learning_curve
 from ..evaluation.scores import Scores
+from ..files import atomic_output
 from .models import Model, Task, is_model, load, model_name, predict, run, task_of, vector_test
 from .reading import Data, Reader
 

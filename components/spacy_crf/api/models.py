@@ -8,9 +8,9 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..core.errors import InputError
 from ..data.corpus import is_jsonl
 from ..data.vectors import load_vectors
+from ..errors import InputError
 from ..evaluation.corpus import Corpus
 from ..pipeline.tagger import CRFTagger
 from .reading import Data, Reader

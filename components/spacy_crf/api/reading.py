@@ -9,15 +9,15 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..core.errors import InputError
+from ..confidence import register_confidence
 from ..data.alignment import BadSpans
 from ..data.columns import ColumnFile, read_columns
 from ..data.corpus import N_SENTS, column_docs, is_docbin, is_jsonl, read_corpus
 from ..data.jsonl import read_jsonl
+from ..errors import InputError
 from ..evaluation.accuracy import tagged_corpus
 from ..evaluation.corpus import Corpus
 from ..evaluation.tagged import Scheme, from_words, with_classes, with_tags
-from ..pipeline.confidence import register_confidence
 
 Data = str | Path | Iterable[Doc]
 

@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from urllib.parse import urlsplit
 
-from ..core.errors import InputError
-from ..core.files import atomic_output
+from ..errors import InputError
+from ..files import atomic_output
 from .sources import Unavailable, conda_install, conda_tool, download
 
 Report = Callable[[str], None]

@@ -6,9 +6,9 @@ from urllib.parse import urlsplit
 
 import srsly
 
-from ..core.errors import InputError
-from ..core.files import atomic_output
 from ..data.fasttext import read_vec
+from ..errors import InputError
+from ..files import atomic_output
 from .fetch import Asset, Report, by_hand, fetch, file_name
 from .sources import Unavailable, download
 

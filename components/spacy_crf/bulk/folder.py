@@ -15,8 +15,8 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from ..core.errors import InputError
-from ..core.files import atomic_output
+from ..errors import InputError
+from ..files import atomic_output
 from .formats import to_json
 from .records import Reject
 from .tagger import Part

@@ -15,7 +15,7 @@ from itertools import chain
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
-from ..core.errors import InputError
+from ..errors import InputError
 from .chunks import Chunk
 from .tagger import Job, Part, Tagger
 

@@ -14,7 +14,7 @@ from itertools import islice
 from typing import Any
 from unittest.mock import patch
 
-from ..core.errors import InputError
+from ..errors import InputError
 from .chunks import read_chunks
 from .on_cores import available_cores
 from .records import ReadOptions

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from ..core.errors import InputError
+from ..errors import InputError
 
 ID = "id"
 ENTITIES = "entities"

@@ -10,8 +10,8 @@ from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
-from ..core.errors import InputError
-from ..core.extras import require_extra
+from ..errors import InputError
+from ..extras import require_extra
 from .chunks import read_chunks
 from .folder import OutputFolder, Progress, lock_folder
 from .formats import OutputFormat

@@ -11,8 +11,8 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from ..core.errors import InputError
-from ..core.extras import require_extra
+from ..errors import InputError
+from ..extras import require_extra
 
 
 class InputFormat(StrEnum):

@@ -12,7 +12,7 @@ import spacy
 from spacy.tokens import Doc
 from threadpoolctl import ThreadpoolController
 
-from ..core.errors import InputError
+from ..errors import InputError
 from .candidates import ask_for_candidates, candidates_of, to_candidates
 from .chunks import Chunk
 from .formats import OutputFormat, Rows, entities_of, to_docbin, to_jsonl

@@ -8,7 +8,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ..core.errors import InputError
+from ..errors import InputError
 from .chunks import read_chunks
 from .formats import Rows, plain, to_json
 from .read_parquet import read_schema, to_python

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from ..core.errors import InputError
+from ..errors import InputError
 from . import compare, evaluate, inspect, score
 from .convert import convert
 from .init import fill, init

@@ -3,11 +3,11 @@ from typing import Annotated
 
 import typer
 
-from ..core.errors import InputError
 from ..data.alignment import BadSpans
 from ..data.corpus import N_SENTS, read_corpus, write_docbin
 from ..data.counts import describe_corpus
 from ..data.language import blank_pipeline
+from ..errors import InputError
 from . import corpus_options as options
 
 

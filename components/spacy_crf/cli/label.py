@@ -5,9 +5,9 @@ import typer
 from ..bulk.records import ReadOptions
 from ..bulk.run import Run
 from ..bulk.sources import find_sources
-from ..core.errors import InputError
 from ..data.corpus import read_corpus
 from ..data.language import blank_pipeline
+from ..errors import InputError
 from . import tag_options as options
 from .tag_progress import report_skipped, run_and_report, say
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import typer
 
-from ..core.errors import InputError
-from ..core.files import atomic_output
+from ..errors import InputError
 from ..evaluation.accuracy import accuracy_tables
 from ..evaluation.scores import Scores
 from ..evaluation.tables import Table, score_tables, summarise_data
+from ..files import atomic_output
 
 _MAX_CELL = 90  # characters
 

@@ -3,12 +3,12 @@ from typing import Annotated
 
 import typer
 
-from ..core.errors import InputError
 from ..data.alignment import BadSpans
 from ..data.corpus import N_SENTS, read_corpus, write_parts
 from ..data.counts import describe_corpus
 from ..data.language import blank_pipeline
 from ..data.split import split_docs
+from ..errors import InputError
 from . import corpus_options as options
 
 

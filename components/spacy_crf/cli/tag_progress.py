@@ -9,7 +9,7 @@ from tqdm import tqdm
 from ..bulk.folder import REJECTS, Progress
 from ..bulk.run import Run
 from ..bulk.tagger import Part
-from ..core.errors import InputError
+from ..errors import InputError
 
 _MAX_NOTES = 10
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from ..core.errors import InputError
-from ..core.tags import parse_tag
+from ..errors import InputError
 from . import headings
 from .cells import Row, split_rows
 from .labels import check_spellings
+from .tags import parse_tag
 from .text import read_lines
 
 _MARKER = re.compile(r'[ \t"]*-DOCSTART-', re.IGNORECASE)

@@ -7,10 +7,11 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from ..core.errors import InputError
-from ..core.tags import UNIVERSAL_TAGS, UNKNOWN, parse_tag
+from ..errors import InputError
+from ..text.parts_of_speech import UNIVERSAL_TAGS
 from .docs import TaggedSentence
 from .labels import check_spellings
+from .tags import UNKNOWN, parse_tag
 
 _WIDTH = 10
 _ID = re.compile(r"(\d{1,9})(?:([-.])(\d{1,9}))?", re.ASCII)

@@ -9,14 +9,15 @@ from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
-from ..core.errors import InputError
-from ..core.files import atomic_output
-from ..core.tags import UNIVERSAL_TAGS, UNKNOWN
+from ..errors import InputError
+from ..files import atomic_output
+from ..text.parts_of_speech import UNIVERSAL_TAGS
 from .alignment import BadSpans
 from .columns import ColumnFile, parse_columns
 from .conllu import check_only_words, is_conllu, read_conllu
 from .docs import TaggedSentence, cut_into_docs, make_doc
 from .jsonl import read_jsonl
+from .tags import UNKNOWN
 from .text import read_lines
 
 N_SENTS = 10

@@ -9,8 +9,8 @@ from spacy.tokens import Doc, Span
 from spacy.util import minibatch
 from spacy.vocab import Vocab
 
-from ..core.errors import InputError
-from ..core.tags import UNKNOWN, parse_tag, tags_to_spans
+from ..errors import InputError
+from .tags import UNKNOWN, parse_tag, tags_to_spans
 
 logger = logging.getLogger(__name__)
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..core.errors import InputError
+from ..errors import InputError
 
 logger = logging.getLogger(__name__)
 

@@ -9,8 +9,8 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..core.errors import InputError
-from ..pipeline.confidence import confidences_at
+from ..confidence import confidences_at
+from ..errors import InputError
 from .alignment import BadSpans, CharSpan, cut_tokens, set_entities, set_sentences
 from .labels import check_spellings
 from .text import read_lines

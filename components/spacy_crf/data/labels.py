@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from ..core.errors import InputError
+from ..errors import InputError
 
 
 def check_spellings(first_lines: dict[str, int], path: Path) -> None:

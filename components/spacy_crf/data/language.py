@@ -3,7 +3,7 @@ from pathlib import Path
 import spacy
 from spacy.language import Language
 
-from ..core.errors import InputError
+from ..errors import InputError
 
 
 def blank_pipeline(lang: str | None, config: Path | None = None) -> Language:

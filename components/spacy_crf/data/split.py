@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 
 from spacy.tokens import Doc
 
-from ..core.errors import InputError
+from ..errors import InputError
 
 logger = logging.getLogger(__name__)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from charset_normalizer import from_bytes
 
-from ..core.errors import InputError
+from ..errors import InputError
 
 MAX_BYTES = 256 * 2**20
 

@@ -7,8 +7,8 @@ from spacy import util
 from spacy.language import Language
 from spacy.vectors import Vectors
 
-from ..core.errors import InputError
-from ..core.files import atomic_output
+from ..errors import InputError
+from ..files import atomic_output
 from .fasttext import read_vec
 
 MAX_ROWS = 200_000

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from ..core.errors import InputError
+from ..errors import InputError
 
 NO_ENTITY = "O"
 _THE_REST = "*"

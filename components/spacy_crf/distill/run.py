@@ -13,8 +13,8 @@ from spacy.tokens import Doc
 
 from ..bulk.run import Run
 from ..bulk.sources import Source
-from ..core.errors import InputError
-from ..core.files import atomic_output
+from ..errors import InputError
+from ..files import atomic_output
 from .docs import Counts, DocWriter
 from .duplicates import HeldOut
 from .labels import LabelMap

@@ -7,7 +7,7 @@ from spacy.util import load_config, load_meta
 
 from ..bulk.candidates import may_write_entities
 from ..bulk.tagger import find_model
-from ..core.errors import InputError
+from ..errors import InputError
 from ..wheels.model import encoder_credits
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..core.errors import InputError
+from ..errors import InputError
 from .corpus import Corpus, Entity, spelling
 
 _QUOTED = 30  # characters, in a message

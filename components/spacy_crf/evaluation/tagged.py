@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from ..core.tags import UNKNOWN, parse_tag, tags_to_spans
+from ..data.tags import UNKNOWN, parse_tag, tags_to_spans
 from .corpus import Corpus, Entity
 
 

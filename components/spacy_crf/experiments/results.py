@@ -6,7 +6,7 @@ from typing import Any
 import srsly
 import torch
 
-from ..core.files import atomic_output
+from ..files import atomic_output
 
 
 def machine() -> str:

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import srsly
 from thinc.api import Config
 
-from ..core.errors import InputError
+from ..errors import InputError
 from .isolation import thread_limits
 from .results import save
 

@@ -11,8 +11,8 @@ from spacy.tokens import Doc, DocBin
 from spacy.util import minibatch
 from spacy.vocab import Vocab
 
-from ..core.files import atomic_output
 from ..data.corpus import read_docbin
+from ..files import atomic_output
 from ..training.copies import pieces
 
 SEED = 42

@@ -4,7 +4,7 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from ..core.files import atomic_output
+from ..files import atomic_output
 from .results import markdown
 
 MEASURES = {"f1": "Entity F1", "token_f1": "Token F1", "token_accuracy": "Token accuracy"}

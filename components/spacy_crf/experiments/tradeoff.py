@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from ..core.files import atomic_output
+from ..files import atomic_output
 
 
 class Point(NamedTuple):

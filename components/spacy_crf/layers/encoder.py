@@ -12,14 +12,14 @@ from spacy.vectors import Vectors
 from thinc.api import Model
 from thinc.types import Floats2d
 
-from ..core.packing import distinct, lengths_of
+from ..crf.packing import distinct, lengths_of
 from ..nn.cache import WordCache
 from ..nn.encoder import Encoder, Text
 from ..nn.words import UNKNOWN_WORD
+from ..text.layout import Layout, check_ignore
 from . import vectors as vector_table
 from .bridge import TorchBridge
 from .features import N_SHAPE_FLAGS, N_SPECIAL_CHARS, Featurizer, learn_lexicon
-from .layout import Layout, check_ignore
 from .rows import encode_tokens
 
 ENCODER_NAME = "spacy_crf.bilstm_encoder"

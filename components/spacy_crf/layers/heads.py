@@ -8,8 +8,8 @@ from spacy.tokens import Doc
 from thinc.api import Model, torch2xp, xp2torch
 from thinc.types import Floats2d
 
-from ..core.errors import InputError
-from ..core.viterbi import Scores
+from ..crf.scores import Scores
+from ..errors import InputError
 from ..nn.head import Head
 from .bridge import TorchBridge
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import torch
 
-from ..core.errors import InputError
+from ..errors import InputError
 
 _ATTENTION_DROPOUT = re.compile(r"attention_(probs_)?dropout")
 

@@ -8,7 +8,7 @@ from spacy.tokens import Doc
 from thinc.api import Model, torch2xp, xp2torch
 from thinc.types import Floats2d
 
-from .layout import Layout
+from ..text.layout import Layout
 
 
 def encode_tokens(

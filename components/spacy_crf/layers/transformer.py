@@ -9,11 +9,11 @@ from spacy.tokens import Doc
 from thinc.api import Model
 from thinc.types import Floats2d
 
-from ..core.extras import require_extra
-from ..core.packing import ranges
+from ..crf.packing import ranges
+from ..extras import require_extra
 from ..nn.transformer import Subwords, Transformer
+from ..text.layout import Layout, check_ignore
 from .bridge import TorchBridge
-from .layout import Layout, check_ignore
 from .pretrained import load_pretrained
 from .rows import encode_tokens
 

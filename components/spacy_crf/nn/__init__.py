@@ -1,1 +1,1 @@
-"""Torch modules and CRF maths, with no spaCy or thinc."""
+"""The torch modules, with no spaCy or thinc."""

@@ -9,8 +9,8 @@ import torch
 from torch import nn
 from torch.utils.checkpoint import checkpoint
 
-from ..core.packing import Packing, distinct
-from ..core.windows import Block, window_blocks
+from ..crf.packing import Packing, distinct
+from ..text.windows import Block, window_blocks
 from .cache import WordCache
 from .dropout import dropout
 from .lstm import BiLSTM

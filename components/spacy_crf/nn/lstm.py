@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from ..core.packing import Packing
+from ..crf.packing import Packing
 from .cache import derived
 from .products import linear, summed_outer
 

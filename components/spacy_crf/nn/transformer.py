@@ -10,8 +10,8 @@ import torch
 from torch import nn
 from torch.utils.checkpoint import checkpoint
 
-from ..core.packing import ranges
-from ..core.windows import Block, window_blocks
+from ..crf.packing import ranges
+from ..text.windows import Block, window_blocks
 from .cache import derived
 
 # The most subwords whose inner states are kept at a time, which bounds the memory.

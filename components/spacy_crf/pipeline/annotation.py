@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from spacy.tokens import Doc, Span, SpanGroup
 
-from .confidence import get_confidence, set_confidence, share_confidences
+from ..confidence import get_confidence, set_confidence, share_confidences
 from .constraints import MISSING, OUTSIDE
 from .decoding import Entity
 

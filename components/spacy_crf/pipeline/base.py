@@ -12,13 +12,13 @@ from spacy.training import Example, validate_get_examples
 from spacy.vocab import Vocab
 from thinc.api import Model
 
-from ..core.errors import InputError
-from ..core.packing import Packing, lengths_of
-from ..core.viterbi import Scores
+from ..crf.losses import crf_loss
+from ..crf.packing import Packing, lengths_of
+from ..crf.scores import Scores
+from ..errors import InputError
 from ..layers.bridge import FORMAT_VERSION, check_format, load_weights
 from ..layers.encoder import prepare_encoders
-from ..layers.layout import Layout, check_ignore
-from ..nn.crf import crf_loss
+from ..text.layout import Layout, check_ignore
 from .constraints import Constraints
 from .initialization import initialize_model, read_tagged_tokens
 

@@ -12,8 +12,8 @@ from spacy.strings import get_string_id
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..core.schemes import Scheme, Spans
-from ..layers.layout import Layout
+from ..crf.schemes import Scheme, Spans
+from ..text.layout import Layout
 
 MISSING, INSIDE, OUTSIDE, BEGIN = range(4)  # the values of `token.ent_iob`
 _IOB_OF_BILUO = {"B": BEGIN, "U": BEGIN, "I": INSIDE, "L": INSIDE, "O": OUTSIDE}

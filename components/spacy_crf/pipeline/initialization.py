@@ -10,10 +10,10 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from thinc.api import Model
 
-from ..core.words import describe
 from ..layers.encoder import ENCODER_NAME
-from ..layers.layout import IGNORABLE
 from ..layers.transformer import TRANSFORMER_NAME
+from ..text.layout import IGNORABLE
+from ..text.words import describe
 
 _LATIN = string.printable.strip() + "".join(map(chr, range(0xC0, 0x180)))
 

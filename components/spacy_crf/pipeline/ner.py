@@ -9,17 +9,17 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 from thinc.api import Model
 
-from ..core.packing import Packing, lengths_of
-from ..core.schemes import Scheme
-from ..core.viterbi import Scores
-from ..layers.layout import Layout
-from ..nn.crf import restrict
-from ..nn.soft_targets import expected_use, soft_loss
+from ..confidence import register_confidence
+from ..crf.lattice import Lattice
+from ..crf.losses import expected_use, soft_loss
+from ..crf.packing import Packing, lengths_of
+from ..crf.schemes import Scheme
+from ..crf.scores import Scores, legal, restrict
+from ..text.layout import Layout
 from .annotation import Prediction, write_candidates, write_entities
 from .base import CRFPipe
-from .confidence import register_confidence
 from .constraints import Constraints, constrain, gold_marks, preset_marks
-from .decoding import Lattice, entities_by_doc, legal
+from .decoding import entities_by_doc
 from .initialization import warn_of_ignored_entities
 from .teacher_spans import has_teacher_spans, teacher_spans
 

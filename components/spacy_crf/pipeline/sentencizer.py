@@ -1,7 +1,7 @@
 import numpy as np
 from spacy.tokens import Doc
 
-from ..layers.layout import IGNORABLE, Layout
+from ..text.layout import IGNORABLE, Layout
 
 
 def split_sentences(doc: Doc) -> Doc:

@@ -9,12 +9,12 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 from thinc.api import Model
 
-from ..core.errors import InputError
-from ..core.packing import Packing, lengths_of, ranges
-from ..core.tags import UNIVERSAL_TAGS
-from ..core.viterbi import viterbi
-from ..layers.layout import Layout
-from ..nn.crf import restrict
+from ..crf.packing import Packing, lengths_of, ranges
+from ..crf.scores import restrict
+from ..crf.viterbi import viterbi
+from ..errors import InputError
+from ..text.layout import Layout
+from ..text.parts_of_speech import UNIVERSAL_TAGS
 from .base import CRFPipe
 from .constraints import Constraints, same_tokens
 

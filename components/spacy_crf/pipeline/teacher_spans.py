@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from spacy.training import Example
 
-from ..core.schemes import Spans
-from ..layers.layout import Layout
+from ..crf.schemes import Spans
+from ..text.layout import Layout
 from .constraints import same_tokens
 
 TEACHER_SPANS = "spacy_crf.teacher"

@@ -9,9 +9,9 @@ import srsly
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from ..core.errors import InputError
-from ..core.files import atomic_output
 from ..data.corpus import read_corpus, write_parts
+from ..errors import InputError
+from ..files import atomic_output
 from ..layers.encoder import ENCODER_NAME
 from ..training.corpus import make_example
 

@@ -8,8 +8,8 @@ from spacy.tokens import Doc
 from spacy.util import load_config
 from thinc.api import Config
 
-from ..core.words import describe
-from ..layers.layout import IGNORABLE
+from ..text.layout import IGNORABLE
+from ..text.words import describe
 from .base import recognizer_name
 
 VECTORS = "assets/vectors"

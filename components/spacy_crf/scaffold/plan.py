@@ -8,13 +8,13 @@ from pathlib import Path
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..core.errors import InputError
-from ..core.extras import require_extra
 from ..data.alignment import BadSpans
 from ..data.corpus import N_SENTS, read_corpus
 from ..data.language import blank_pipeline
 from ..data.split import split_docs
 from ..data.vectors import load_vectors
+from ..errors import InputError
+from ..extras import require_extra
 from ..layers.pretrained import load_config_and_tokenizer
 from ..wheels.model import model_name
 from .base import labels_of, lacking_labels, load_base, recognizer_name

@@ -14,8 +14,8 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import get_lang_class
 
-from ..layers.layout import IGNORABLE, Layout
 from ..pipeline.constraints import INSIDE, same_tokens
+from ..text.layout import IGNORABLE, Layout
 from .copies import pieces, reordered
 
 

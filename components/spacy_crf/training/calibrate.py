@@ -8,7 +8,7 @@ from spacy.language import Language
 from spacy.training import Example
 from spacy.util import resolve_dot_names
 
-from ..pipeline.decoding import Lattice
+from ..crf.lattice import Lattice
 from ..pipeline.ner import UNCALIBRATED, CRFEntityRecognizer
 
 # Enough for two numbers, and it bounds what every checkpoint costs.

@@ -11,8 +11,8 @@ import torch
 from spacy.language import Language
 from thinc.api import Config
 
-from ..core.errors import InputError
-from ..core.files import atomic_output
+from ..errors import InputError
+from ..files import atomic_output
 from ..layers.bridge import TorchBridge
 
 _PROGRESS = "progress.msgpack"

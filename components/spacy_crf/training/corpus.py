@@ -6,7 +6,7 @@ from spacy.tokens import Doc
 from spacy.training import Corpus, Example
 from spacy.training.corpus import FILE_TYPE, walk_corpus
 
-from ..core.errors import InputError
+from ..errors import InputError
 from .copies import bare
 
 

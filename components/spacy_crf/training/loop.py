@@ -14,7 +14,7 @@ from spacy.schemas import ConfigSchemaTraining
 from spacy.training import loop
 from spacy.util import fix_random_seed, registry, resolve_dot_names
 
-from ..core.files import atomic_output
+from ..files import atomic_output
 from .checkpoint import Checkpoint, Progress
 
 CHECKPOINT_SECONDS = 600

@@ -12,8 +12,8 @@ from spacy.training import Example
 from spacy.vectors import Vectors
 from spacy.vocab import Vocab
 
-from ..core.errors import InputError
 from ..data.corpus import read_docbin
+from ..errors import InputError
 from ..pipeline.constraints import INSIDE, OUTSIDE
 from .copies import reordered
 from .corpus import make_example

@@ -10,8 +10,8 @@ from spacy.training.initialize import init_nlp
 from spacy.util import load_config
 from threadpoolctl import threadpool_limits
 
-from ..core.errors import InputError
-from ..core.files import atomic_output, move_entries
+from ..errors import InputError
+from ..files import atomic_output, move_entries
 from .checkpoint import Checkpoint
 from .logger import LOG_NAME
 from .loop import train_loop

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from spacy.language import Language
 from spacy.util import registry, resolve_dot_names
 
-from ..core.errors import InputError
+from ..errors import InputError
 
 
 def create_epochs_callback(

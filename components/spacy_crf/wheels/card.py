@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from ..core.errors import InputError
+from ..errors import InputError
 
 _TEXT_FIELDS = ("description", "author", "email", "url", "license", "notes", "scored_on")
 _SCORES = {"p": "precision", "r": "recall", "f": "f1"}

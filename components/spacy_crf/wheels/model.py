@@ -15,8 +15,8 @@ from packaging.version import InvalidVersion, Version
 from spacy.cli.package import package
 from spacy.util import get_minor_version_range, load_config
 
-from ..core.errors import InputError
-from ..core.files import atomic_output
+from ..errors import InputError
+from ..files import atomic_output
 from .card import describe_model, render_readme
 from .library import DISTRIBUTION, write_library_wheel
 

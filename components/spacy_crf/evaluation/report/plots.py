@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ...core.errors import InputError
+from ...errors import InputError
 from ..scores import Scores
 
 Point = tuple[float, float]

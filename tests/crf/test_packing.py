@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from enumeration import pack, start_mask
-from spacy_crf.core.packing import lengths_of, ranges
+from spacy_crf.crf.packing import lengths_of, ranges
 
 LENGTHS = st.lists(st.integers(1, 9), min_size=1, max_size=12)
 

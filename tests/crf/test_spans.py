@@ -15,10 +15,11 @@ from enumeration import (
     triples,
     zero_scores,
 )
-from spacy_crf.core.schemes import Scheme, Spans
-from spacy_crf.nn.crf import Posterior, restrict
-from spacy_crf.nn.spans import likely_spans, span_probabilities
-from spacy_crf.pipeline.decoding import Lattice, legal
+from spacy_crf.crf.lattice import Lattice
+from spacy_crf.crf.posterior import Posterior
+from spacy_crf.crf.schemes import Scheme, Spans
+from spacy_crf.crf.scores import legal, restrict
+from spacy_crf.crf.spans import likely_spans, span_probabilities
 
 
 def as_spans(*entities):

@@ -3,12 +3,9 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from .errors import InputError
+from ..errors import InputError
 
 UNKNOWN = "-"
-# Universal Dependencies' parts of speech, and the three more that `token.pos_` takes.
-_UNIVERSAL = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X"
-UNIVERSAL_TAGS = frozenset([*_UNIVERSAL.split(), "CONJ", "EOL", "SPACE"])
 _UNKNOWN_SPELLINGS = ("-", "_", "?")
 _PREFIXES = {"B": "B", "I": "I", "E": "E", "S": "S", "L": "E", "U": "S", "M": "I"}
 

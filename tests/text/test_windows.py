@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_crf.core.windows import window_blocks
+from spacy_crf.text.windows import window_blocks
 
 
 @given(

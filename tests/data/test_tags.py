@@ -3,8 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from seqeval.metrics.sequence_labeling import get_entities
 
-from spacy_crf.core.errors import InputError
-from spacy_crf.core.tags import tags_to_spans
+from spacy_crf.data.tags import tags_to_spans
+from spacy_crf.errors import InputError
 
 
 @pytest.mark.parametrize(

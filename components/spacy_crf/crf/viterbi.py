@@ -1,17 +1,7 @@
-from typing import NamedTuple
-
 import numpy as np
 
 from .packing import Packing
-
-
-class Scores(NamedTuple):
-    """The log-scores of a linear chain, or their gradient. `-inf` forbids."""
-
-    emissions: np.ndarray  # (rows, tags)
-    transitions: np.ndarray  # (previous tag, next tag)
-    start: np.ndarray  # (tags,)
-    end: np.ndarray  # (tags,)
+from .scores import Scores
 
 
 def viterbi(scores: Scores, packing: Packing) -> np.ndarray:

@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given
 
 from enumeration import FEW, LENGTHS, SCHEMES, SEEDS, Enumeration, pack, random_scores
-from spacy_crf.core.schemes import Scheme, Spans
-from spacy_crf.nn.soft_targets import expected_use, soft_loss
-from spacy_crf.pipeline.decoding import legal
+from spacy_crf.crf.losses import expected_use, soft_loss
+from spacy_crf.crf.schemes import Scheme, Spans
+from spacy_crf.crf.scores import legal
 
 
 def use_of(spans, scheme, lengths):

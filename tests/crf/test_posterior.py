@@ -15,9 +15,10 @@ from enumeration import (
     random_scores,
     zero_scores,
 )
-from spacy_crf.core.schemes import Scheme
-from spacy_crf.nn.crf import Posterior, crf_loss
-from spacy_crf.pipeline.decoding import legal
+from spacy_crf.crf.losses import crf_loss
+from spacy_crf.crf.posterior import Posterior
+from spacy_crf.crf.schemes import Scheme
+from spacy_crf.crf.scores import legal
 
 
 def assert_same_scores(found, expected):

@@ -6,8 +6,8 @@ of the log-partition is the marginals, so no autograd graph grows with the seque
 
 import numpy as np
 
-from ..core.packing import Packing
-from ..core.viterbi import Scores
+from .packing import Packing
+from .scores import Scores
 
 # A permitted tag is never rounded to impossible: a constraint may leave no other.
 _LOWEST_SCORE = -150.0
@@ -81,16 +81,3 @@ def _normalize(rows: np.ndarray) -> np.ndarray:
     sums = np.einsum("ij->i", rows)[:, None]
     rows /= sums
     return sums
-
-
-def restrict(scores: Scores, permitted: np.ndarray) -> Scores:
-    """Leave only the paths that use a permitted tag at each row."""
-    return scores._replace(emissions=np.where(permitted, scores.emissions, -np.inf))
-
-
-def crf_loss(scores: Scores, permitted: np.ndarray, packing: Packing) -> tuple[float, Scores]:
-    """The negative log-probability of all permitted paths together, and its gradient."""
-    free = Posterior(scores, packing)
-    gold = Posterior(restrict(scores, permitted), packing)
-    gradient = Scores(*(a - b for a, b in zip(free.gradient(), gold.gradient(), strict=True)))
-    return max(free.log_partition - gold.log_partition, 0.0), gradient

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .packing import ranges
+from ..crf.packing import ranges
 
 
 class Block(NamedTuple):

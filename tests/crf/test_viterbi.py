@@ -3,9 +3,9 @@ import pytest
 from hypothesis import example, given
 
 from enumeration import FEW, LENGTHS, SCHEMES, SEEDS, Enumeration, pack, random_scores, zero_scores
-from spacy_crf.core.schemes import Scheme
-from spacy_crf.core.viterbi import viterbi
-from spacy_crf.pipeline.decoding import legal
+from spacy_crf.crf.schemes import Scheme
+from spacy_crf.crf.scores import legal
+from spacy_crf.crf.viterbi import viterbi
 
 
 @pytest.mark.parametrize("legal_only", [True, False])

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from spacy_crf.core.errors import InputError
-from spacy_crf.core.files import atomic_output
+from spacy_crf.errors import InputError
+from spacy_crf.files import atomic_output
 from support import require
 
 

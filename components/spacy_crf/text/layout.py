@@ -8,9 +8,9 @@ import numpy as np
 from spacy.attrs import ORTH, SENT_START, SPACY
 from spacy.tokens import Doc
 
-from ..core.packing import distinct
-from ..core.sentences import guess_starts
-from ..core.words import Kind, Word, describe
+from ..crf.packing import distinct
+from .sentences import guess_starts
+from .words import Kind, Word, describe
 
 IGNORABLE = {"emoji": Kind.EMOJI, "url": Kind.URL}
 _SPACES = Kind.SPACE, Kind.LINE_BREAK, Kind.BLANK_LINE

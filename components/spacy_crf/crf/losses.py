@@ -1,11 +1,19 @@
-"""A CRF's loss against the probabilities of spans, as a teacher gives them."""
+"""A CRF's losses: against known tags, and against a teacher's probabilities of spans."""
 
 import numpy as np
 
-from ..core.packing import Packing
-from ..core.schemes import OUTSIDE, Scheme, Spans
-from ..core.viterbi import Scores
-from .crf import Posterior
+from .packing import Packing
+from .posterior import Posterior
+from .schemes import OUTSIDE, Scheme, Spans
+from .scores import Scores, restrict
+
+
+def crf_loss(scores: Scores, permitted: np.ndarray, packing: Packing) -> tuple[float, Scores]:
+    """The negative log-probability of all permitted paths together, and its gradient."""
+    free = Posterior(scores, packing)
+    gold = Posterior(restrict(scores, permitted), packing)
+    gradient = Scores(*(a - b for a, b in zip(free.gradient(), gold.gradient(), strict=True)))
+    return max(free.log_partition - gold.log_partition, 0.0), gradient
 
 
 def expected_use(

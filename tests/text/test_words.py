@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_crf.core.words import MAX_FORM_LENGTH, Kind, describe
+from spacy_crf.text.words import MAX_FORM_LENGTH, Kind, describe
 
 KINDS = {
     Kind.WORD: ["Gent", "Noord-Holland", "3,5", "J.", "(", "-", "#", "1", "Amazon.com", "北京"],

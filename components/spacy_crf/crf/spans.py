@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..core.schemes import BEGIN, END, INSIDE, SINGLE, Scheme, Spans
-from .crf import Posterior
+from .posterior import Posterior
+from .schemes import BEGIN, END, INSIDE, SINGLE, Scheme, Spans
 
 
 def span_probabilities(

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from enumeration import SCHEMES, all_paths, entities_of, is_legal, start_mask, tag_names, triples
-from spacy_crf.core.schemes import Scheme, Spans
+from spacy_crf.crf.schemes import Scheme, Spans
 
 pytestmark = pytest.mark.parametrize("name", SCHEMES)
 

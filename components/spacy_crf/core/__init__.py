@@ -1,1 +1,0 @@
-"""Tag schemes, decoding and text rules, with no spaCy, thinc or torch."""

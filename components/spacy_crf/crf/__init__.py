@@ -1,0 +1,1 @@
+"""The linear-chain CRF: tag schemes, decoding, probabilities and losses, in NumPy."""

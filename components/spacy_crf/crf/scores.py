@@ -1,0 +1,29 @@
+from typing import NamedTuple
+
+import numpy as np
+
+from .schemes import Scheme
+
+
+class Scores(NamedTuple):
+    """The log-scores of a linear chain, or their gradient. `-inf` forbids."""
+
+    emissions: np.ndarray  # (rows, tags)
+    transitions: np.ndarray  # (previous tag, next tag)
+    start: np.ndarray  # (tags,)
+    end: np.ndarray  # (tags,)
+
+
+def legal(scores: Scores, scheme: Scheme) -> Scores:
+    """Forbid every path that the scheme does not allow."""
+    return Scores(
+        scores.emissions,
+        np.where(scheme.may_follow, scores.transitions, -np.inf),
+        np.where(scheme.may_start, scores.start, -np.inf),
+        np.where(scheme.may_end, scores.end, -np.inf),
+    )
+
+
+def restrict(scores: Scores, permitted: np.ndarray) -> Scores:
+    """Leave only the paths that use a permitted tag at each row."""
+    return scores._replace(emissions=np.where(permitted, scores.emissions, -np.inf))

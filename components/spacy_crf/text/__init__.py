@@ -1,0 +1,1 @@
+"""How text is read: tokens, clean forms, sentences and windows."""
