@@ -15,14 +15,14 @@ import typer
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
+from experiments.isolation import in_new_processes, peak_megabytes
+from experiments.prose import as_prose
+from experiments.results import machine, markdown, save
+from experiments.tradeoff import Point, plot_tradeoff
 from spacy_crf.api import score
 from spacy_crf.cli import run
+from spacy_crf.credits import encoder_credits
 from spacy_crf.data.corpus import read_docbin
-from spacy_crf.experiments.isolation import in_new_processes, peak_megabytes
-from spacy_crf.experiments.prose import as_prose
-from spacy_crf.experiments.results import machine, markdown, save
-from spacy_crf.experiments.tradeoff import Point, plot_tradeoff
-from spacy_crf.wheels.model import encoder_credits
 
 OURS, PEER, TOKENIZER = "spacy-crf", "nl_core_news_md", "Our tokenizer alone"
 PEER_BATCH_SIZE = 4  # articles: faster than its own default of 256

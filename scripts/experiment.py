@@ -7,12 +7,12 @@ from typing import Annotated
 import srsly
 import typer
 
+from experiments.plan import plan_runs
+from experiments.results import machine, save
+from experiments.runs import finish
+from experiments.summary import plot, summarise, table
 from spacy_crf.cli import run
 from spacy_crf.errors import InputError
-from spacy_crf.experiments.plan import plan_runs
-from spacy_crf.experiments.results import machine, save
-from spacy_crf.experiments.runs import finish
-from spacy_crf.experiments.summary import plot, summarise, table
 from spacy_crf.files import atomic_output
 
 app = typer.Typer(add_completion=False)

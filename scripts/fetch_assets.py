@@ -4,7 +4,7 @@ from pathlib import Path
 
 import typer
 
-from spacy_crf.assets.language import DEFAULT_VECTORS, fetch_language
+from downloads.language import DEFAULT_VECTORS, fetch_language
 from spacy_crf.cli import run
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)

@@ -5,8 +5,8 @@ from pathlib import Path
 import srsly
 import typer
 
-from spacy_crf.assets.fetch import Asset, fetch
-from spacy_crf.assets.sources import Unavailable
+from downloads.fetch import Asset, fetch
+from downloads.sources import Unavailable
 from spacy_crf.cli import run
 from spacy_crf.errors import InputError
 

@@ -8,8 +8,8 @@ import srsly
 import typer
 from spacy.util import minibatch
 
-from spacy_crf.assets.fetch import Asset, fetch
-from spacy_crf.assets.sources import Unavailable
+from downloads.fetch import Asset, fetch
+from downloads.sources import Unavailable
 from spacy_crf.cli import run
 from spacy_crf.errors import InputError
 from spacy_crf.files import atomic_output

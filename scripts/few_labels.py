@@ -6,12 +6,12 @@ from typing import Any
 import srsly
 import typer
 
+from experiments.plan import plan_runs
+from experiments.prose import as_prose
+from experiments.results import machine, markdown, save
+from experiments.runs import Run, call, finish
+from experiments.samples import read_docs, unsampled
 from spacy_crf.cli import run
-from spacy_crf.experiments.plan import plan_runs
-from spacy_crf.experiments.prose import as_prose
-from spacy_crf.experiments.results import machine, markdown, save
-from spacy_crf.experiments.runs import Run, call, finish
-from spacy_crf.experiments.samples import read_docs, unsampled
 from spacy_crf.files import atomic_output
 
 FOLDER = Path("training/few_labels")

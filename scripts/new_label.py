@@ -11,11 +11,11 @@ from typing import Any
 import typer
 from spacy.util import load_config
 
+from experiments.results import markdown, save
+from experiments.runs import Run, call, finish
+from experiments.samples import keep_labels, read_docs, write_docs
 from spacy_crf.api import evaluate
 from spacy_crf.cli import run
-from spacy_crf.experiments.results import markdown, save
-from spacy_crf.experiments.runs import Run, call, finish
-from spacy_crf.experiments.samples import keep_labels, read_docs, write_docs
 
 OLD, NEW = ["LOC", "ORG", "PER"], ["MISC"]
 CASES = {"all-four": OLD + NEW, "misc-only": NEW}

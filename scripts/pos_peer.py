@@ -8,14 +8,14 @@ import spacy
 import typer
 from spacy.util import load_config
 
+from experiments.plan import spacy_config
+from experiments.results import markdown, save
+from experiments.runs import Run, finish
 from spacy_crf.api import evaluate
 from spacy_crf.cli import run
 from spacy_crf.data.corpus import read_corpus, write_parts
 from spacy_crf.data.split import split_docs
 from spacy_crf.errors import InputError
-from spacy_crf.experiments.plan import spacy_config
-from spacy_crf.experiments.results import markdown, save
-from spacy_crf.experiments.runs import Run, finish
 
 FOLDER = Path("training/pos_peer")
 HELD_OUT = 0.15

@@ -11,13 +11,13 @@ import typer
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from experiments.isolation import in_new_processes, peak_megabytes
+from experiments.prose import as_prose
+from experiments.results import machine, markdown, save
+from experiments.samples import read_docs, sample_sentences
 from spacy_crf.api import evaluate
 from spacy_crf.cli import run
 from spacy_crf.data.corpus import read_corpus
-from spacy_crf.experiments.isolation import in_new_processes, peak_megabytes
-from spacy_crf.experiments.prose import as_prose
-from spacy_crf.experiments.results import machine, markdown, save
-from spacy_crf.experiments.samples import read_docs, sample_sentences
 from spacy_crf.training.copies import recase
 
 LONG = 1_000_000

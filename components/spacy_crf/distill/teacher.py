@@ -7,8 +7,8 @@ from spacy.util import load_config, load_meta
 
 from ..bulk.candidates import may_write_entities
 from ..bulk.tagger import find_model
+from ..credits import encoder_credits
 from ..errors import InputError
-from ..wheels.model import encoder_credits
 
 
 class Teacher(NamedTuple):

@@ -9,11 +9,10 @@ from typing import Any
 import jinja2
 import srsly
 
-from ..assets.language import own_vectors_credit
+from ..credits import encoder_credits, own_vectors_credit
 from ..data.corpus import write_docbin
 from ..errors import InputError
 from ..files import atomic_output, draft_folder, move_entries
-from ..wheels.model import encoder_credits
 from .base import save_base
 from .config import (
     BASE,

@@ -3,7 +3,7 @@
 import re
 import subprocess
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,7 @@ from packaging.version import InvalidVersion, Version
 from spacy.cli.package import package
 from spacy.util import get_minor_version_range, load_config
 
+from ..credits import encoder_credits
 from ..errors import InputError
 from ..files import atomic_output
 from .card import describe_model, render_readme
@@ -53,23 +54,6 @@ def write_wheels(
         draft.mkdir()
         wheels = [_write_model_wheel(model, meta, draft), write_library_wheel(draft)]
     return [output / wheel.name for wheel in wheels]
-
-
-def encoder_credits(config: dict[str, Any]) -> list[dict[str, str]]:
-    return list(map(_credit, _pretrained_encoders(config)))
-
-
-def _pretrained_encoders(section: dict[str, Any]) -> Iterator[str]:
-    if str(section.get("@architectures")).startswith("spacy_crf.TransformerEncoder."):
-        yield section["name"]
-    for value in section.values():
-        if isinstance(value, dict):
-            yield from _pretrained_encoders(value)
-
-
-def _credit(encoder: str) -> dict[str, str]:
-    name = Path(encoder).resolve().name if Path(encoder).is_dir() else encoder
-    return {"name": f"Pretrained encoder: {name}", "license": "see its own card"}
 
 
 def model_name(name: str, lang: str) -> str:

@@ -15,7 +15,8 @@ from typing import Any, NamedTuple
 import srsly
 from thinc.api import Config
 
-from ..errors import InputError
+from spacy_crf.errors import InputError
+
 from .isolation import thread_limits
 from .results import save
 

@@ -8,12 +8,12 @@ import srsly
 from spacy.tokens import Doc
 from spacy.util import load_config, load_model_from_config
 
+from experiments import runs
+from experiments.plan import plan_runs
+from experiments.prose import as_prose
+from experiments.samples import read_docs, sample_sentences, unsampled
 from models import CONFIG, ROOT, SAMPLE, SMALL
 from spacy_crf.data.corpus import read_corpus
-from spacy_crf.experiments import runs
-from spacy_crf.experiments.plan import plan_runs
-from spacy_crf.experiments.prose import as_prose
-from spacy_crf.experiments.samples import read_docs, sample_sentences, unsampled
 
 PLANS = sorted((ROOT / "configs" / "experiments").glob("*.yml"))
 

@@ -4,7 +4,8 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from ..files import atomic_output
+from spacy_crf.files import atomic_output
+
 from .results import markdown
 
 MEASURES = {"f1": "Entity F1", "token_f1": "Token F1", "token_accuracy": "Token accuracy"}

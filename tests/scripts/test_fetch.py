@@ -18,9 +18,9 @@ import srsly
 from typer.testing import CliRunner
 from weasel.util import load_project_config
 
-from spacy_crf.assets import sources
-from spacy_crf.assets.fetch import Asset, fetch
-from spacy_crf.assets.language import fetch_language
+from downloads import sources
+from downloads.fetch import Asset, fetch
+from downloads.language import fetch_language
 from spacy_crf.errors import InputError
 from support import require
 

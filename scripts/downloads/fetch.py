@@ -11,8 +11,9 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from urllib.parse import urlsplit
 
-from ..errors import InputError
-from ..files import atomic_output
+from spacy_crf.errors import InputError
+from spacy_crf.files import atomic_output
+
 from .sources import Unavailable, conda_install, conda_tool, download
 
 Report = Callable[[str], None]

@@ -6,9 +6,11 @@ from urllib.parse import urlsplit
 
 import srsly
 
-from ..data.fasttext import read_vec
-from ..errors import InputError
-from ..files import atomic_output
+from spacy_crf.credits import own_vectors_credit
+from spacy_crf.data.fasttext import read_vec
+from spacy_crf.errors import InputError
+from spacy_crf.files import atomic_output
+
 from .fetch import Asset, Report, by_hand, fetch, file_name
 from .sources import Unavailable, download
 
@@ -58,10 +60,6 @@ def fetch_language(catalog: Path, lang: str, vectors: str, folder: Path, report:
         record["stamp"] = [f"{f.stat().st_size} {f.stat().st_mtime_ns}" for f in files]
     with atomic_output(folder / f"{lang}_vectors.json") as draft:
         srsly.write_json(draft, record)
-
-
-def own_vectors_credit(path: Path) -> dict[str, str]:
-    return {"name": f"Word vectors from {path.name}", "license": "Their publisher's terms"}
 
 
 def _vector_file_name(url: str) -> str:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from ..errors import InputError
+from spacy_crf.errors import InputError
 
 ANSWER_SECONDS = 6.0
 _STALL_SECONDS = 60.0

@@ -11,9 +11,9 @@ from spacy.tokens import Doc, DocBin
 from spacy.util import minibatch
 from spacy.vocab import Vocab
 
-from ..data.corpus import read_docbin
-from ..files import atomic_output
-from ..training.copies import pieces
+from spacy_crf.data.corpus import read_docbin
+from spacy_crf.files import atomic_output
+from spacy_crf.training.copies import pieces
 
 SEED = 42
 
