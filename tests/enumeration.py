@@ -10,7 +10,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 
 from spacy_crf.crf.packing import Packing
-from spacy_crf.crf.scores import Scores
+from spacy_crf.crf.scores import ChainScores
 
 FEW = settings(max_examples=20)
 SCHEMES = ["BIO", "BIOES"]
@@ -43,7 +43,7 @@ def all_paths(length, scheme, n_labels, legal_only):
 def random_scores(seed, n_rows, n_tags, scale=2.0):
     rng = np.random.default_rng(seed)
     shapes = (n_rows, n_tags), (n_tags, n_tags), n_tags, n_tags
-    return Scores(*(rng.normal(0, scale, shape) for shape in shapes))
+    return ChainScores(*(rng.normal(0, scale, shape) for shape in shapes))
 
 
 def zero_scores(n_rows, n_tags):
@@ -68,7 +68,7 @@ class Enumeration:
     def __init__(self, scores, lengths, scheme, n_labels, *, legal_only=True, permitted=None):
         names = tag_names(scheme, n_labels)
         self.log_partition, self.best, self.spans = 0.0, [], defaultdict(float)
-        self.gradient = Scores(*map(np.zeros_like, scores))
+        self.gradient = ChainScores(*map(np.zeros_like, scores))
         for first, length in zip(np.cumsum(lengths) - lengths, lengths, strict=True):
             rows = np.arange(first, first + length)
             paths = all_paths(length, scheme, n_labels, legal_only)

@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 from models import FACTS, ROOT, assert_learnt, gold_doc, model_config, run_training
 from spacy_crf.api import compare, evaluate
 from spacy_crf.cli import app
-from spacy_crf.crf.scores import Scores
+from spacy_crf.crf.scores import ChainScores
 from spacy_crf.errors import InputError
 from spacy_crf.training.corpus import make_example
 from spacy_crf.wheels.card import describe_model, render_readme
@@ -102,7 +102,7 @@ def test_a_missing_or_misaligned_tag_is_unknown():
     pipe = nlp.get_pipe("crf_tagger")
     for label in "abc":
         pipe.add_label(label)
-    scores = Scores(*(np.zeros(shape, "f") for shape in ((3, 3), (3, 3), 3, 3)))
+    scores = ChainScores(*(np.zeros(shape, "f") for shape in ((3, 3), (3, 3), 3, 3)))
     missing = make_example(Doc(nlp.vocab, ["x", "y", "z"], tags=["a", "", "c"]))
     split = Doc(nlp.vocab, ["x", "y", "y", "z"], [True, False, True, True], tags=list("abcc"))
     for example in missing, Example(Doc(nlp.vocab, ["x", "yy", "z"]), split):

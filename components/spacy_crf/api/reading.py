@@ -17,7 +17,7 @@ from ..data.jsonl import read_jsonl
 from ..errors import InputError
 from ..evaluation.accuracy import tagged_corpus
 from ..evaluation.corpus import Corpus
-from ..evaluation.tagged import Scheme, from_words, with_classes, with_tags
+from ..evaluation.tagged import FileScheme, from_words, with_classes, with_tags
 
 Data = str | Path | Iterable[Doc]
 
@@ -38,7 +38,7 @@ class Reader:
     word_column: int | None = None
     n_sents: int = N_SENTS
     bad_spans: BadSpans = BadSpans.stop
-    scheme: Scheme | None = None
+    scheme: FileScheme | None = None
     pos_column: int | None = None
 
     def corpus(self, data: Data, role: str, column: int = -1, gold: Corpus | None = None) -> Corpus:

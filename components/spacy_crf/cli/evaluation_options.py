@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from ..evaluation.tagged import Scheme
+from ..evaluation.tagged import FileScheme
 
 Json = Annotated[Path | None, Option("--json", help="Save the results as JSON.")]
 Html = Annotated[Path | None, Option(help="Write a report with every error in its sentence.")]
@@ -23,6 +23,6 @@ PredictedColumn = Annotated[
     int, Option(help="Column of the predicted tags; -1 is the one so headed, else the last.")
 ]
 TagScheme = Annotated[
-    Scheme | None,
+    FileScheme | None,
     Option(case_sensitive=False, help="The scheme that tags must follow.", show_default="detected"),
 ]

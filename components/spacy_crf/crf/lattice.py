@@ -3,7 +3,7 @@ import numpy as np
 from .packing import Packing, lengths_of
 from .posterior import Posterior
 from .schemes import Scheme, Spans
-from .scores import Scores
+from .scores import ChainScores
 from .spans import likely_spans, span_probabilities
 from .viterbi import viterbi
 
@@ -11,7 +11,7 @@ from .viterbi import viterbi
 class Lattice:
     """The scores of a batch's words, and the entities on the best path through them."""
 
-    def __init__(self, scores: Scores, scheme: Scheme, sentence_starts: np.ndarray):
+    def __init__(self, scores: ChainScores, scheme: Scheme, sentence_starts: np.ndarray):
         self._scores, self._scheme, self._starts = scores, scheme, sentence_starts
         self._packing = Packing(lengths_of(sentence_starts))
         self._tags = viterbi(scores, self._packing)
@@ -23,7 +23,7 @@ class Lattice:
         `bonus` is shared by each decoded entity's first and last tag. Without it, a temperature
         that cures the overconfidence of clear cases is too high for the doubtful ones.
         """
-        scores = Scores(*(part.astype(np.float64) / temperature for part in self._scores))
+        scores = ChainScores(*(part.astype(np.float64) / temperature for part in self._scores))
         for rows in self.best.starts, self.best.ends - 1:
             scores.emissions[rows, self._tags[rows]] += bonus / 2
         return Posterior(scores, self._packing)

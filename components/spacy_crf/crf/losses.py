@@ -5,20 +5,22 @@ import numpy as np
 from .packing import Packing
 from .posterior import Posterior
 from .schemes import OUTSIDE, Scheme, Spans
-from .scores import Scores, restrict
+from .scores import ChainScores, restrict
 
 
-def crf_loss(scores: Scores, permitted: np.ndarray, packing: Packing) -> tuple[float, Scores]:
+def crf_loss(
+    scores: ChainScores, permitted: np.ndarray, packing: Packing
+) -> tuple[float, ChainScores]:
     """The negative log-probability of all permitted paths together, and its gradient."""
     free = Posterior(scores, packing)
     gold = Posterior(restrict(scores, permitted), packing)
-    gradient = Scores(*(a - b for a, b in zip(free.gradient(), gold.gradient(), strict=True)))
+    gradient = ChainScores(*(a - b for a, b in zip(free.gradient(), gold.gradient(), strict=True)))
     return max(free.log_partition - gold.log_partition, 0.0), gradient
 
 
 def expected_use(
     spans: Spans, probabilities: np.ndarray, scheme: Scheme, packing: Packing
-) -> Scores:
+) -> ChainScores:
     """How often each score is used, in paths that hold each span with its probability.
 
     Spans may overlap. What ends before a word is taken to say nothing of what starts at it.
@@ -42,12 +44,14 @@ def expected_use(
     inner = np.delete(np.arange(len(tags)), firsts)
     np.add.at(transitions, (tags[inner - 1], tags[inner]), weights[inner])
     start, end = (marginals[edge].sum(axis=0) for edge in (packing.firsts, packing.lasts))
-    return Scores(marginals, transitions, start, end)
+    return ChainScores(marginals, transitions, start, end)
 
 
-def soft_loss(scores: Scores, target: Scores, packing: Packing) -> tuple[float, Scores]:
+def soft_loss(
+    scores: ChainScores, target: ChainScores, packing: Packing
+) -> tuple[float, ChainScores]:
     """The cross-entropy over paths, and its gradient."""
     free = Posterior(scores, packing)
     expected = sum(score[use > 0] @ use[use > 0] for score, use in zip(scores, target, strict=True))
-    gradient = Scores(*(a - b for a, b in zip(free.gradient(), target, strict=True)))
+    gradient = ChainScores(*(a - b for a, b in zip(free.gradient(), target, strict=True)))
     return max(free.log_partition - float(expected), 0.0), gradient

@@ -7,7 +7,7 @@ of the log-partition is the marginals, so no autograd graph grows with the seque
 import numpy as np
 
 from .packing import Packing
-from .scores import Scores
+from .scores import ChainScores
 
 # A permitted tag is never rounded to impossible: a constraint may leave no other.
 _LOWEST_SCORE = -150.0
@@ -16,7 +16,7 @@ _LOWEST_SCORE = -150.0
 class Posterior:
     """The distribution over the tag paths of consecutive sequences."""
 
-    def __init__(self, scores: Scores, packing: Packing):
+    def __init__(self, scores: ChainScores, packing: Packing):
         emissions, transitions, start, end = (part.astype(np.float64) for part in scores)
         self._packing = packing
         peak = emissions.max(axis=1, keepdims=True)
@@ -63,12 +63,12 @@ class Posterior:
         total = self._after[rows - 1, previous]
         return np.divide(weight, total, out=np.zeros(len(weight)), where=total > 0)
 
-    def gradient(self) -> Scores:
+    def gradient(self) -> ChainScores:
         """The gradient of `log_partition`: how often each score is expected to be used."""
         firsts, lasts = self._packing.firsts, self._packing.lasts
         shares = 1 / self._totals[:-1]
         shares[lasts[:-1]] = 0
-        return Scores(
+        return ChainScores(
             self.marginals,
             ((self._up_to[:-1] * shares).T @ self._from[1:]) * self._moves,
             self.marginals[firsts].sum(axis=0),

@@ -5,7 +5,7 @@ import numpy as np
 from .schemes import Scheme
 
 
-class Scores(NamedTuple):
+class ChainScores(NamedTuple):
     """The log-scores of a linear chain, or their gradient. `-inf` forbids."""
 
     emissions: np.ndarray  # (rows, tags)
@@ -14,9 +14,9 @@ class Scores(NamedTuple):
     end: np.ndarray  # (tags,)
 
 
-def legal(scores: Scores, scheme: Scheme) -> Scores:
+def legal(scores: ChainScores, scheme: Scheme) -> ChainScores:
     """Forbid every path that the scheme does not allow."""
-    return Scores(
+    return ChainScores(
         scores.emissions,
         np.where(scheme.may_follow, scores.transitions, -np.inf),
         np.where(scheme.may_start, scores.start, -np.inf),
@@ -24,6 +24,6 @@ def legal(scores: Scores, scheme: Scheme) -> Scores:
     )
 
 
-def restrict(scores: Scores, permitted: np.ndarray) -> Scores:
+def restrict(scores: ChainScores, permitted: np.ndarray) -> ChainScores:
     """Leave only the paths that use a permitted tag at each row."""
     return scores._replace(emissions=np.where(permitted, scores.emissions, -np.inf))

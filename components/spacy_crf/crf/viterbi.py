@@ -1,10 +1,10 @@
 import numpy as np
 
 from .packing import Packing
-from .scores import Scores
+from .scores import ChainScores
 
 
-def viterbi(scores: Scores, packing: Packing) -> np.ndarray:
+def viterbi(scores: ChainScores, packing: Packing) -> np.ndarray:
     """The tag of each row on the best path through its sequence."""
     if len(packing.lengths) == 1:
         return _viterbi_of_one(scores)
@@ -35,7 +35,7 @@ def viterbi(scores: Scores, packing: Packing) -> np.ndarray:
     return tags
 
 
-def _viterbi_of_one(scores: Scores) -> np.ndarray:
+def _viterbi_of_one(scores: ChainScores) -> np.ndarray:
     """The same sums with fewer calls, which are all that one sentence costs."""
     best = scores.emissions.astype(np.float64)
     transitions = scores.transitions.astype(np.float64)

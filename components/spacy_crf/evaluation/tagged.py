@@ -11,7 +11,7 @@ from ..data.tags import UNKNOWN, parse_tag, tags_to_spans
 from .corpus import Corpus, Entity
 
 
-class Scheme(StrEnum):
+class FileScheme(StrEnum):
     iob1 = "IOB1"
     bio = "BIO"
     ioe = "IOE"
@@ -51,7 +51,7 @@ def with_classes(corpus: Corpus, sentences: list[list[str]]) -> Corpus:
 def with_tags(
     corpus: Corpus,
     sentences: list[list[str]],
-    scheme: Scheme | None = None,
+    scheme: FileScheme | None = None,
     expected: str | None = None,
     own_file: bool = False,
 ) -> Corpus:
@@ -69,8 +69,8 @@ def with_tags(
     counts = Counter(shapes)
     if scheme is None:
         used = {tag[0] for tag in spellings.values()} - {"O", UNKNOWN}
-        scheme = _choose_scheme(counts, used, Scheme(expected) if expected else None, own_file)
-    scheme = Scheme(scheme.upper())
+        scheme = _choose_scheme(counts, used, FileScheme(expected) if expected else None, own_file)
+    scheme = FileScheme(scheme.upper())
     broken = {shape for shape in counts if not _is_legal(shape, scheme)}
     return replace(
         corpus,
@@ -90,11 +90,11 @@ Shape = tuple[str, str, bool]
 _FEW = 10  # broken entities, which chance alone can make legal in another scheme
 
 _PREFIXES = {
-    Scheme.iob1: set("BI"),
-    Scheme.bio: set("BI"),
-    Scheme.ioe: set("IE"),
-    Scheme.bioes: set("BIES"),
-    Scheme.bilou: set("BILU"),
+    FileScheme.iob1: set("BI"),
+    FileScheme.bio: set("BI"),
+    FileScheme.ioe: set("IE"),
+    FileScheme.bioes: set("BIES"),
+    FileScheme.bilou: set("BILU"),
 }
 
 
@@ -111,44 +111,46 @@ def _shape(tags: list[str], start: int, end: int, follows: bool) -> Shape:
     return first or parse_tag(tags[start])[0], last or parse_tag(tags[end - 1])[0], follows
 
 
-def _is_legal(shape: Shape, scheme: Scheme) -> bool:
+def _is_legal(shape: Shape, scheme: FileScheme) -> bool:
     first, last, follows = shape
     if first == UNKNOWN:
         return any(_is_legal((prefix, last, follows), scheme) for prefix in "BIS")
     if last == UNKNOWN:
         return any(_is_legal((first, prefix, follows), scheme) for prefix in "IES")
-    if scheme in (Scheme.bioes, Scheme.bilou):
+    if scheme in (FileScheme.bioes, FileScheme.bilou):
         return first + last in ("BE", "SS")
     if not {first, last} <= _PREFIXES[scheme]:
         return False
-    if scheme == Scheme.iob1:
+    if scheme == FileScheme.iob1:
         return first == "I" or follows
-    return first == "B" if scheme == Scheme.bio else last == "E"
+    return first == "B" if scheme == FileScheme.bio else last == "E"
 
 
 def _choose_scheme(
-    shapes: Counter[Shape], written: set[str], expected: Scheme | None, own_file: bool
-) -> Scheme:
+    shapes: Counter[Shape], written: set[str], expected: FileScheme | None, own_file: bool
+) -> FileScheme:
     """The likely scheme, unless another leaves under half as many entities broken."""
     broken = {
         scheme: sum(count for shape, count in shapes.items() if not _is_legal(shape, scheme))
-        for scheme in Scheme
+        for scheme in FileScheme
     }
     likely = _guess_scheme(broken, written)
     if expected and (written <= _PREFIXES[expected] or broken[expected] < broken[likely]):
         likely = expected
-    best = min(Scheme, key=broken.__getitem__)
+    best = min(FileScheme, key=broken.__getitem__)
     # One entity opened by I- is a slip, even if it is the only entity.
-    margin = int(best == Scheme.iob1) if own_file else _FEW
+    margin = int(best == FileScheme.iob1) if own_file else _FEW
     return best if broken[likely] > 2 * broken[best] + margin else likely
 
 
-def _guess_scheme(broken: dict[Scheme, int], written: set[str]) -> Scheme:
+def _guess_scheme(broken: dict[FileScheme, int], written: set[str]) -> FileScheme:
     if written & set("LU"):
-        return Scheme.bilou
+        return FileScheme.bilou
     if "S" in written or {"B", "E"} <= written:
-        return Scheme.bioes
+        return FileScheme.bioes
     if "E" in written:
-        return Scheme.ioe
+        return FileScheme.ioe
     # A BIO corpus with a stray I- is far commoner than an IOB1 corpus with a needless B-.
-    return Scheme.iob1 if broken[Scheme.bio] > 10 * broken[Scheme.iob1] else Scheme.bio
+    return (
+        FileScheme.iob1 if broken[FileScheme.bio] > 10 * broken[FileScheme.iob1] else FileScheme.bio
+    )

@@ -8,17 +8,17 @@ from spacy.tokens import Doc
 from thinc.api import Model, torch2xp, xp2torch
 from thinc.types import Floats2d
 
-from ..crf.scores import Scores
+from ..crf.scores import ChainScores
 from ..errors import InputError
 from ..nn.head import Head
 from .bridge import TorchBridge
 
 
-def build_crf(tok2vec: Model[list[Doc], list[Floats2d]]) -> Model[list[Doc], Scores]:
+def build_crf(tok2vec: Model[list[Doc], list[Floats2d]]) -> Model[list[Doc], ChainScores]:
     return _build(tok2vec, crf=True)
 
 
-def build_softmax(tok2vec: Model[list[Doc], list[Floats2d]]) -> Model[list[Doc], Scores]:
+def build_softmax(tok2vec: Model[list[Doc], list[Floats2d]]) -> Model[list[Doc], ChainScores]:
     return _build(tok2vec, crf=False)
 
 
@@ -52,7 +52,7 @@ def _resize(model: Model, n_tags: int) -> Model:
     return model
 
 
-def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[Scores, Callable]:
+def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[ChainScores, Callable]:
     bridge: Any = model.shims[0]
     device, xp = bridge.device, model.ops.xp
     rows, backprop_rows = model.layers[0](docs, is_train)
@@ -64,15 +64,17 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[Scores, Cal
         )
     outputs, backprop_outputs = bridge((states, model.attrs["dropout_rate"]), is_train)
 
-    def backprop(gradient: Scores) -> Any:
+    def backprop(gradient: ChainScores) -> Any:
         backprop_outputs([torch.from_numpy(part) for part in gradient])
         assert states.grad is not None
         flat = torch2xp(states.grad, ops=model.ops)
         return backprop_rows(model.ops.unflatten(flat, model.ops.asarray1i(list(map(len, docs)))))
 
     # Decoding takes many small steps, which the CPU does best wherever the model runs.
-    return Scores(*(output.cpu().numpy() for output in outputs)), backprop if is_train else _no_op
+    return ChainScores(
+        *(output.cpu().numpy() for output in outputs)
+    ), backprop if is_train else _no_op
 
 
-def _no_op(gradient: Scores) -> list:
+def _no_op(gradient: ChainScores) -> list:
     return []

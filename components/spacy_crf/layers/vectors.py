@@ -11,6 +11,8 @@ from thinc.api import to_numpy
 N_SLOTS = 3  # the word as written, lower-cased, and its part before a hyphen
 N_FLAGS = 8  # for each of four casings, whether the table has it and how common it is
 _SAMPLED_ROWS = 256
+# Saved models have learnt these two. The first is the log of about a million.
+_LOG_OF_RAREST_RANK, _LOG_RANK_SCALE = 14, 3
 
 
 class VectorIndex:
@@ -82,7 +84,12 @@ class VectorIndex:
         places[order] = self._keys[:-1].searchsorted(keys[order])
         ranks, known = self._ranks[places], self._keys[places] == keys
         rows = np.where(known, self._listed_rows[ranks], -1)
-        return self.vectors.data, rows, np.where(known, (14 - np.log1p(ranks)) / 3, 0)
+        return self.vectors.data, rows, np.where(known, _commonness(ranks), 0)
+
+
+def _commonness(ranks: np.ndarray) -> np.ndarray:
+    """Falls with the log of the rank, from nearly 5 for the commonest word."""
+    return (_LOG_OF_RAREST_RANK - np.log1p(ranks)) / _LOG_RANK_SCALE
 
 
 def _first_known(*choices: np.ndarray) -> np.ndarray:

@@ -72,17 +72,20 @@ def _run(
             running, flat, cell = size, all_gates[: 2 * size], cell[:size]
             gates = flat.view(size, 2, -1)
             by_direction = gates.transpose(0, 1)
-            admit, retain, news, emit = gates.chunk(4, dim=2)
+            input_gate, forget_gate, candidate, output_gate = gates.chunk(4, dim=2)
             previous = None if previous is None else previous[:size]
         torch.index_select(table, 0, lookup, out=flat)
         if previous is not None:
             by_direction.baddbmm_(previous.transpose(0, 1), recurrent)
         flat.sigmoid_()
-        retained, cell = cell, (retain * cell).addcmul_(admit, news.sub_(middle), value=4)
+        cell_before, cell = (
+            cell,
+            (forget_gate * cell).addcmul_(input_gate, candidate.sub_(middle), value=4),
+        )
         squashed = cell.sigmoid().sub_(middle)
-        previous = torch.mul(emit, squashed, out=half)
+        previous = torch.mul(output_gate, squashed, out=half)
         if trace is not None:
-            trace.append((gates.clone(), retained, squashed))
+            trace.append((gates.clone(), cell_before, squashed))
     return halves
 
 
@@ -106,24 +109,24 @@ class _Recurrence(torch.autograd.Function):
 
     @staticmethod
     def backward(context: Any, d_halves: torch.Tensor) -> tuple:  # type: ignore[override]
-        recurrent, lookups, halves, gates, retained, squashed = context.saved_tensors
+        recurrent, lookups, halves, gates, cell_before, squashed = context.saved_tensors
         sizes = context.sizes
-        admit, retain, news, emit = gates.chunk(4, dim=2)
+        input_gate, forget_gate, candidate, output_gate = gates.chunk(4, dim=2)
         # Each gate's slope, which the loop multiplies by the gradient of the cell or the output.
         d_gates = torch.addcmul(gates, gates, gates, value=-1)
-        d_admit, d_retain, d_news, d_emit = d_gates.chunk(4, dim=2)
-        d_admit.mul_(news).mul_(4)
-        d_retain.mul_(retained)
-        torch.addcmul(admit, admit * news, news, value=-4, out=d_news)
-        d_emit.mul_(squashed)
-        d_cells = torch.addcmul(emit / 4, halves, squashed, value=-1)
+        d_input_gate, d_forget_gate, d_candidate, d_output_gate = d_gates.chunk(4, dim=2)
+        d_input_gate.mul_(candidate).mul_(4)
+        d_forget_gate.mul_(cell_before)
+        torch.addcmul(input_gate, input_gate * candidate, candidate, value=-4, out=d_candidate)
+        d_output_gate.mul_(squashed)
+        d_cells = torch.addcmul(output_gate / 4, halves, squashed, value=-1)
 
         through_cell = d_gates.unflatten(2, (4, -1))[:, :, :3]
-        parts = d_halves.clone(), d_cells, d_gates, through_cell, d_emit, retain
+        parts = d_halves.clone(), d_cells, d_gates, through_cell, d_output_gate, forget_gate
         steps = list(zip(*(part.split(sizes) for part in parts), strict=True))
         backwards = recurrent.transpose(1, 2).contiguous()
         later: tuple[torch.Tensor, ...] = ()
-        for d_half, d_cell, d_step, d_cell_gates, d_output_gate, retaining in reversed(steps):
+        for d_half, d_cell, d_step, d_cell_gates, d_step_output_gate, forgetting in reversed(steps):
             if later:
                 size = len(later[0])
                 d_half[:size].transpose(0, 1).baddbmm_(later[0].transpose(0, 1), backwards)
@@ -131,8 +134,8 @@ class _Recurrence(torch.autograd.Function):
             if later:
                 d_cell[:size].addcmul_(later[1], later[2])
             d_cell_gates.mul_(d_cell[:, :, None])
-            d_output_gate.mul_(d_half)
-            later = d_step, d_cell, retaining
+            d_step_output_gate.mul_(d_half)
+            later = d_step, d_cell, forgetting
 
         before = np.arange(sizes[0], len(halves)) - np.repeat(sizes[:-1], sizes[1:]).astype(int)
         previous = halves.index_select(0, torch.as_tensor(before, device=halves.device))

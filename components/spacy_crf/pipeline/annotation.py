@@ -7,17 +7,17 @@ from spacy.tokens import Doc, Span, SpanGroup
 
 from ..confidence import get_confidence, set_confidence, share_confidences
 from .constraints import MISSING, OUTSIDE
-from .decoding import Entity
+from .decoding import PredictedEntity
 
 _ENTITY_ATTRS = ["ENT_IOB", "ENT_TYPE", "ENT_ID", "ENT_KB_ID"]
 
 
 class Prediction(NamedTuple):
-    entities: list[Entity]  # not the preset ones
-    candidates: list[Entity]
+    entities: list[PredictedEntity]  # not the preset ones
+    candidates: list[PredictedEntity]
 
 
-def write_entities(doc: Doc, entities: list[Entity], *, overwrite: bool) -> None:
+def write_entities(doc: Doc, entities: list[PredictedEntity], *, overwrite: bool) -> None:
     if not len(doc):
         return
     if overwrite:
@@ -38,7 +38,7 @@ def write_entities(doc: Doc, entities: list[Entity], *, overwrite: bool) -> None
     share_confidences(doc)
 
 
-def write_candidates(doc: Doc, candidates: list[Entity], key: str) -> None:
+def write_candidates(doc: Doc, candidates: list[PredictedEntity], key: str) -> None:
     """The group's `scores` attribute is the one that spaCy's spancat sets."""
     # A preset entity is certain as a candidate, but keeps the confidence that it came with.
     settled = [(ent, get_confidence(ent)) for ent in doc.ents]
@@ -50,7 +50,7 @@ def write_candidates(doc: Doc, candidates: list[Entity], key: str) -> None:
     doc.spans[key] = SpanGroup(doc, name=key, spans=spans, attrs={"scores": scores})
 
 
-def _spans(doc: Doc, entities: list[Entity]) -> list[Span]:
+def _spans(doc: Doc, entities: list[PredictedEntity]) -> list[Span]:
     spans = [Span(doc, start, end, label) for start, end, label, _ in entities]
     for span, entity in zip(spans, entities, strict=True):
         set_confidence(span, entity.confidence)

@@ -14,7 +14,7 @@ from thinc.api import Model
 
 from ..crf.losses import crf_loss
 from ..crf.packing import Packing, lengths_of
-from ..crf.scores import Scores
+from ..crf.scores import ChainScores
 from ..errors import InputError
 from ..layers.bridge import FORMAT_VERSION, check_format, load_weights
 from ..layers.encoder import prepare_encoders
@@ -111,28 +111,30 @@ class CRFPipe(TrainablePipe):
         for label in sorted({label for eg in examples for label in self._labels_in(eg.reference)}):
             self.add_label(label)
 
-    def get_loss(self, examples: Iterable[Example], scores: Scores) -> tuple[float, Scores]:
+    def get_loss(
+        self, examples: Iterable[Example], scores: ChainScores
+    ) -> tuple[float, ChainScores]:
         """The negative log-probability of the gold annotation, summed over the sentences."""
         return self._loss_by(self._gold_loss, list(examples), scores)
 
     def _gold_loss(
-        self, examples: list[Example], layout: Layout, scores: Scores
-    ) -> tuple[float, Scores]:
+        self, examples: list[Example], layout: Layout, scores: ChainScores
+    ) -> tuple[float, ChainScores]:
         gold = self._gold(examples, layout)
         return crf_loss(scores, gold.permitted, Packing(lengths_of(gold.starts)))
 
     def _loss_by(
-        self, loss_of_words: Callable, examples: list[Example], scores: Scores
-    ) -> tuple[float, Scores]:
+        self, loss_of_words: Callable, examples: list[Example], scores: ChainScores
+    ) -> tuple[float, ChainScores]:
         layout = Layout([example.predicted for example in examples], self.ignore)
         if not layout:
-            return 0.0, Scores(*map(np.zeros_like, scores))
+            return 0.0, ChainScores(*map(np.zeros_like, scores))
         loss, gradient = loss_of_words(examples, layout, self._of_words(scores, layout))
         d_emissions = np.zeros_like(scores.emissions)
         d_emissions[layout.first_token] = gradient.emissions
         return loss, gradient._replace(emissions=d_emissions)
 
-    def _of_words(self, scores: Scores, layout: Layout) -> Scores:
+    def _of_words(self, scores: ChainScores, layout: Layout) -> ChainScores:
         return scores._replace(emissions=scores.emissions[layout.first_token])
 
     def predict(self, docs: Iterable[Doc]) -> list[Any]:

@@ -9,7 +9,7 @@ from ..crf.schemes import Spans
 from ..text.layout import Layout
 
 
-class Entity(NamedTuple):
+class PredictedEntity(NamedTuple):
     """Offsets count the tokens of its own Doc."""
 
     start: int
@@ -20,12 +20,12 @@ class Entity(NamedTuple):
 
 def entities_by_doc(
     spans: Spans, confidences: np.ndarray, layout: Layout, labels: Sequence[str]
-) -> list[list[Entity]]:
+) -> list[list[PredictedEntity]]:
     docs = layout.doc_of[spans.starts]
     starts = layout.first_token[spans.starts] - layout.offsets[docs]
     ends = layout.last_token[spans.ends - 1] + 1 - layout.offsets[docs]
-    found: list[list[Entity]] = [[] for _ in layout.offsets[1:]]
+    found: list[list[PredictedEntity]] = [[] for _ in layout.offsets[1:]]
     columns = (column.tolist() for column in (docs, starts, ends, spans.labels, confidences))
     for doc, start, end, label, confidence in zip(*columns, strict=True):
-        found[doc].append(Entity(start, end, labels[label], confidence))
+        found[doc].append(PredictedEntity(start, end, labels[label], confidence))
     return found

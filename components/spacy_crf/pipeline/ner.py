@@ -14,7 +14,7 @@ from ..crf.lattice import Lattice
 from ..crf.losses import expected_use, soft_loss
 from ..crf.packing import Packing, lengths_of
 from ..crf.schemes import Scheme
-from ..crf.scores import Scores, legal, restrict
+from ..crf.scores import ChainScores, legal, restrict
 from ..text.layout import Layout
 from .annotation import Prediction, write_candidates, write_entities
 from .base import CRFPipe
@@ -78,13 +78,15 @@ class CRFEntityRecognizer(CRFPipe):
         marks = np.concatenate([gold_marks(example) for example in examples])
         return constrain(marks, layout, self._scheme, self.labels)
 
-    def get_loss(self, examples: Iterable[Example], scores: Scores) -> tuple[float, Scores]:
+    def get_loss(
+        self, examples: Iterable[Example], scores: ChainScores
+    ) -> tuple[float, ChainScores]:
         """Examples with a teacher's spans learn its probabilities, and the rest their entities."""
         examples = list(examples)
         is_taught = np.array(list(map(has_teacher_spans, examples)), dtype=bool)
         if not is_taught.any():
             return super().get_loss(examples, scores)
-        total, gradient = 0.0, Scores(*map(np.zeros_like, scores))
+        total, gradient = 0.0, ChainScores(*map(np.zeros_like, scores))
         for chosen, way in (is_taught, self._taught_loss), (~is_taught, self._gold_loss):
             if chosen.any():
                 rows = chosen.repeat(list(map(len, examples)))
@@ -97,13 +99,13 @@ class CRFEntityRecognizer(CRFPipe):
         return total, gradient
 
     def _taught_loss(
-        self, examples: list[Example], layout: Layout, scores: Scores
-    ) -> tuple[float, Scores]:
+        self, examples: list[Example], layout: Layout, scores: ChainScores
+    ) -> tuple[float, ChainScores]:
         packing = Packing(lengths_of(layout.starts))
         target = expected_use(*teacher_spans(examples, layout, self.labels), self._scheme, packing)
         return soft_loss(scores, target, packing)
 
-    def _of_words(self, scores: Scores, layout: Layout) -> Scores:
+    def _of_words(self, scores: ChainScores, layout: Layout) -> ChainScores:
         scores = super()._of_words(scores, layout)
         return legal(scores, self._scheme) if self.model.attrs["crf"] else scores
 
