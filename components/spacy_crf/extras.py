@@ -1,14 +1,32 @@
+"""Says what to install for a job that needs more than is there."""
+
 from importlib.util import find_spec
 
 from .errors import InputError
+from .installs import FULL_EXTRA, LIGHT, installed_distribution
+from .shell import command_line
 
 _MODULES = {
     "parquet": ["pyarrow"],
     "ray": ["ray", "pyarrow", "pandas"],
-    "transformers": ["transformers"],
+    "transformers": ["transformers", "torch"],
+    "torch": ["torch"],
+    "seqeval": ["seqeval"],
+    # Not `build` alone, which any folder of that name would pass for.
+    "build": ["build", "pyproject_hooks"],
 }
+_IN_FULL_INSTALL = ("torch", "seqeval", "build")
 
 
 def require_extra(extra: str, purpose: str) -> None:
-    if not all(find_spec(module) for module in _MODULES[extra]):
-        raise InputError(f"{purpose} needs the {extra} extra: pip install 'spacy-crf[{extra}]'")
+    """`extra` is an extra, or a package that only the full install has."""
+    if all(find_spec(module) for module in _MODULES[extra]):
+        return
+    name = installed_distribution().name
+    needed, extras = (extra, []) if extra in _IN_FULL_INSTALL else (f"the {extra} extra", [extra])
+    if name == LIGHT and set(_MODULES[extra]) & set(_IN_FULL_INSTALL):
+        needed += ", which the light install leaves out"
+        extras.insert(0, FULL_EXTRA)
+    # pip reads these from the installed library, so it need not find that on an index.
+    requirement = f"{name}[{','.join(extras)}]" if extras else name
+    raise InputError(f"{purpose} needs {needed}: {command_line('pip', 'install', requirement)}")

@@ -5,11 +5,11 @@ import json
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass, replace
-from importlib.metadata import version
 from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
+from .. import __version__
 from ..errors import InputError
 from ..extras import require_extra
 from .chunks import read_chunks
@@ -98,7 +98,7 @@ class Run:
         return {
             "model": {"name": job.model, "sha256": job.model_digest},
             "settings": {
-                "the version of spacy-crf": version("spacy-crf"),
+                "the version of spacy-crf": __version__,
                 "--format": self.format,
                 **options,
             },

@@ -1,0 +1,18 @@
+"""The two names under which this code is installed. They can share an environment."""
+
+from importlib import metadata
+
+from . import __version__
+
+FULL = "spacy-crf"
+LIGHT = "spacy-crf-light"
+# What the light install leaves out, it offers as an extra of this name.
+FULL_EXTRA = "full"
+
+
+def installed_distribution() -> metadata.Distribution:
+    """Both names write the same files, so an older one may be listed whose code is gone."""
+    found = [each for name in (FULL, LIGHT) for each in metadata.distributions(name=name)]
+    if not found:
+        raise metadata.PackageNotFoundError(FULL)
+    return max(found, key=lambda each: each.version == __version__)
