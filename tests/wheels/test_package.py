@@ -2,16 +2,23 @@ import base64
 import csv
 import hashlib
 import json
+import shutil
 import zipfile
+from importlib import metadata
 from pathlib import Path
 
 import pytest
 import spacy
+from packaging.requirements import Requirement
 
+from spacy_crf import __version__
 from spacy_crf.errors import InputError
+from spacy_crf.installs import FULL, LIGHT
+from spacy_crf.wheels import library
 from spacy_crf.wheels import model as model_wheel
 from spacy_crf.wheels.card import describe_model
 from spacy_crf.wheels.model import write_wheels
+from spacy_crf.wheels.requirements import model_requirements
 
 CARDS = Path(__file__).parents[2] / "configs" / "cards"
 SCORES = {"precision": 0.75, "recall": 0.5, "f1": 0.6}
@@ -42,14 +49,44 @@ def wheels(model, tmp_path_factory):
     metrics = write_json(folder / "m.json", SCORES | {"per_type": {"A|B": SCORES | {"support": 6}}})
     vectors = write_json(folder / "v.json", {"path": "/private", "sources": [{"name": "cc.nl"}]})
     cards = [CARDS / "nl_ner.json", vectors]
-    return write_wheels(
-        model, output, name="nl_nl_toy", version="2.0", cards=cards, metrics=metrics
-    )
+    options = {"cards": cards, "metrics": metrics, "light": folder / "light"}
+    return write_wheels(model, output, name="nl_nl_toy", version="2.0", **options)
 
 
-def test_the_folder_holds_the_two_new_wheels_only(wheels):
-    assert sorted(wheels[0].parent.iterdir()) == wheels
-    assert [wheel.name.split("-")[0] for wheel in wheels] == ["nl_toy", "spacy_crf"]
+def in_folders(wheels):
+    return [*sorted(wheels[0].parent.iterdir()), *sorted(wheels[2].parent.iterdir())]
+
+
+def test_each_folder_holds_its_two_new_wheels_only(wheels):
+    assert in_folders(wheels) == wheels
+    names = [wheel.name.split("-")[0] for wheel in wheels]
+    assert names == ["nl_toy", "spacy_crf", "nl_toy", "spacy_crf_light"]
+
+
+def test_each_model_requires_its_own_library_from_this_version_on(wheels):
+    for path, name in (wheels[0], FULL), (wheels[2], LIGHT):
+        (line,) = metadata.PathDistribution(zipfile.Path(path, "nl_toy-2.0.dist-info/")).requires
+        meta = json.loads(zipfile.Path(path, "nl_toy/nl_toy-2.0/meta.json").read_bytes())
+        for requirement in map(Requirement, [line, *meta["requirements"]]):
+            assert requirement.name == name
+            assert list(requirement.specifier.filter(["0.1.0", __version__, "9"])) == [__version__]
+
+
+def test_the_other_name_that_spacy_may_find_is_not_required():
+    found = ["spacy_crf>=0.1.0", "spacy-crf-light>=0.1.1", "spacy-crf-addon"]
+    assert model_requirements(FULL, found, transformer=False)[1:] == ["spacy-crf-addon"]
+
+
+def test_a_light_install_over_an_older_one_gives_the_same_wheels(wheels, tmp_path, monkeypatch):
+    site = tmp_path / "site"
+    shutil.unpack_archive(wheels[3], site, "zip")
+    (site / "spacy_crf" / "left_behind.py").touch()
+    (older := site / "spacy_crf-0.1.0.dist-info").mkdir()
+    (older / "METADATA").write_text("Name: spacy-crf\nVersion: 0.1.0\n")
+    monkeypatch.setattr("sys.path", [str(site)])
+    monkeypatch.setattr(library, "_PACKAGE", site / "spacy_crf")
+    for wheel, name in (wheels[1], FULL), (wheels[3], LIGHT):
+        assert library.write_library_wheel(tmp_path, name).read_bytes() == wheel.read_bytes()
 
 
 def test_the_model_loads_from_its_wheel(wheels, tmp_path, monkeypatch):
@@ -103,13 +140,30 @@ def test_a_card_as_people_write_it_keeps_its_terms(model, tmp_path, caplog, enco
 
 
 def test_a_failed_build_keeps_the_earlier_wheels(model, wheels, monkeypatch):
-    def interrupt(*args):
-        raise KeyboardInterrupt
+    def interrupt_the_second(source, folder, model):
+        if folder.name == "light":
+            raise KeyboardInterrupt
+        return folder
 
-    monkeypatch.setattr(model_wheel, "_write_model_wheel", interrupt)
+    monkeypatch.setattr(model_wheel, "_build_wheel", interrupt_the_second)
     with pytest.raises(KeyboardInterrupt):
-        write_wheels(model, wheels[0].parent, name="other", version="3")
-    assert sorted(wheels[0].parent.iterdir()) == wheels
+        write_wheels(model, wheels[0].parent, name="other", version="3", light=wheels[2].parent)
+    assert in_folders(wheels) == wheels
+
+
+@pytest.mark.parametrize("light", ["out", "out/light", "."])
+def test_the_two_folders_must_lie_apart(model, tmp_path, light):
+    with pytest.raises(InputError, match="overlaps"):
+        write_wheels(model, tmp_path / "out", name="toy", version="1", light=tmp_path / light)
+
+
+@pytest.mark.parametrize("file", ["config.cfg", "vocab/vectors", "crf_ner/model", "crf_ner/cfg"])
+def test_a_damaged_model_is_refused(tmp_path, file):
+    copy = shutil.copytree(Path(__file__).parents[1] / "stored/format_1/ner", tmp_path / "model")
+    (copy / file).write_bytes(b"")
+    with pytest.raises(InputError, match="model"):
+        write_wheels(copy, tmp_path / "out", name="toy", version="1", light=tmp_path / "light")
+    assert list(tmp_path.iterdir()) == [copy]
 
 
 @pytest.mark.parametrize("name", ["notes.txt", "numpy-2.0-py3-none-any.whl"])

@@ -2,6 +2,8 @@ from pathlib import Path
 
 import typer
 
+from ..shell import command_line
+
 
 def package(
     model_dir: Path = typer.Argument(help="A trained pipeline, such as training/model-best."),
@@ -10,12 +12,17 @@ def package(
     version: str = typer.Option("0.1.0", help="The package's version."),
     metrics: Path | None = typer.Option(None, help="Scores from `evaluate --json`, for the card."),
     meta: list[Path] = typer.Option([], help="JSON with the card's text and sources. Repeatable."),
+    light: Path | None = typer.Option(None, help="A second folder, for wheels that need no torch."),
 ) -> None:
     """Build a model's wheel and this library's, with no download."""
     from ..wheels.model import write_wheels
 
     wheels = write_wheels(
-        model_dir, out_dir, name=name, version=version, cards=meta, metrics=metrics
+        model_dir, out_dir, name=name, version=version, cards=meta, metrics=metrics, light=light
     )
     for wheel in wheels:
         typer.echo(f"Wrote {wheel}")
+    # In full: on Windows no shell expands *.whl, and a project's steps run in its own folder.
+    for title, pair in ("To install", wheels[:2]), ("Or, to tag without torch", wheels[2:]):
+        if pair:
+            typer.echo(f"{title}:\n  {command_line('pip', 'install', *map(Path.absolute, pair))}")

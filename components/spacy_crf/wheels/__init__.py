@@ -1,1 +1,1 @@
-"""Builds the two wheels that a trained pipeline ships as."""
+"""Builds the wheels that a trained pipeline ships as."""

@@ -1,25 +1,27 @@
 """Builds a model's wheel with `spacy package`, and puts the library's beside it."""
 
 import re
+import shutil
 import subprocess
 import tempfile
-from collections.abc import Sequence
-from importlib import metadata
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
-import build
-import pyproject_hooks
 import srsly
 from packaging.version import InvalidVersion, Version
 from spacy.cli.package import package
-from spacy.util import get_minor_version_range, load_config
+from spacy.util import load_config
 
 from ..credits import encoder_credits
 from ..errors import InputError
+from ..extras import require_extra
 from ..files import atomic_output
+from ..installs import FULL, LIGHT
 from .card import describe_model, render_readme
-from .library import DISTRIBUTION, write_library_wheel
+from .library import write_library_wheel
+from .requirements import model_requirements
 
 
 def write_wheels(
@@ -30,30 +32,44 @@ def write_wheels(
     version: str,
     cards: Sequence[Path] = (),
     metrics: Path | None = None,
+    light: Path | None = None,
 ) -> list[Path]:
-    """Make `output` a folder of two wheels: the model's, then the library's."""
+    """Make `output` a folder of two wheels: the model's, then the library's.
+
+    `light` becomes a second such folder, whose wheels need no torch.
+    """
+    require_extra("build", "Packaging")
     if not all((model / file).is_file() for file in ("meta.json", "config.cfg")):
         raise InputError("is no spaCy pipeline; name a folder such as model-best", model)
-    _check_replaceable(output)
+    outputs = {FULL: output} | ({LIGHT: light} if light else {})
+    if light:
+        _check_apart(output, light)
+    for folder in outputs.values():
+        _check_replaceable(folder)
     meta = describe_model(model, cards, metrics)
-    meta["name"] = model_name(name, meta["lang"])
+    with _loading(model):
+        lang = meta["lang"]
+        pretrained = encoder_credits(load_config(model / "config.cfg", interpolate=True))
+    if light and pretrained:
+        raise InputError("has a transformer, which needs torch; leave out --light", model)
+    meta["name"] = model_name(name, lang)
     try:
         meta["version"] = str(Version(version))
     except InvalidVersion:
         raise InputError(f"{version!r} is not a version, such as 1.0.0") from None
-    # spaCy's own search for requirements can miss an editable install.
-    others = [
-        r for r in meta.get("requirements", []) if not re.match(rf"{DISTRIBUTION}(?![\w-])", r)
-    ]
-    pretrained = encoder_credits(load_config(model / "config.cfg", interpolate=True))
     meta["sources"] = [*(meta.get("sources") or []), *pretrained]
-    ours = DISTRIBUTION + "[transformers]" * bool(pretrained)
-    ours += get_minor_version_range(metadata.version(DISTRIBUTION))
-    meta["requirements"] = [ours, *others]
-    with atomic_output(output) as draft:
-        draft.mkdir()
-        wheels = [_write_model_wheel(model, meta, draft), write_library_wheel(draft)]
-    return [output / wheel.name for wheel in wheels]
+
+    written = []
+    # Neither folder is replaced until both are complete.
+    with ExitStack() as stack:
+        drafts = {key: stack.enter_context(atomic_output(path)) for key, path in outputs.items()}
+        source = stack.enter_context(_package_source(model, meta))
+        for distribution, draft in drafts.items():
+            draft.mkdir()
+            _require_library(source, distribution, transformer=bool(pretrained))
+            wheels = _build_wheel(source, draft, model), write_library_wheel(draft, distribution)
+            written += [outputs[distribution] / wheel.name for wheel in wheels]
+    return written
 
 
 def model_name(name: str, lang: str) -> str:
@@ -67,34 +83,64 @@ def model_name(name: str, lang: str) -> str:
     return name
 
 
+def _check_apart(output: Path, light: Path) -> None:
+    one, other = output.resolve(), light.resolve()
+    if one.is_relative_to(other) or other.is_relative_to(one):
+        raise InputError(f"overlaps with {output}; give --light a folder beside that one", light)
+
+
 def _check_replaceable(output: Path) -> None:
     if output.is_file():
         raise InputError("is a file; name a folder for the two wheels", output)
     names = [p.name for p in output.glob("*") if not p.name.startswith((".DS_Store", ".partial-"))]
-    libraries = [name for name in names if name.startswith("spacy_crf-")]
+    libraries = [name for name in names if name.startswith(("spacy_crf-", "spacy_crf_light-"))]
     ours = len(names) <= 2 and libraries and all(name.endswith(".whl") for name in names)
     if names and not ours:
         raise InputError("holds other files than a model's wheels; choose another folder", output)
 
 
-def _write_model_wheel(model: Path, meta: dict[str, Any], folder: Path) -> Path:
+@contextmanager
+def _loading(model: Path) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:  # each file has its own reader, and each reader its own errors
+        raise InputError(f"cannot be loaded: {str(error).strip()}", model) from None
+
+
+@contextmanager
+def _package_source(model: Path, meta: dict[str, Any]) -> Iterator[Path]:
+    """The folder that `spacy package` writes, once it has loaded the model."""
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         srsly.write_json(scratch / "meta.json", meta)
-        try:
+        with _loading(model):
             package(model, scratch, meta_path=scratch / "meta.json", create_sdist=False)
-        except (ValueError, KeyError) as error:
-            raise InputError(f"cannot be loaded: {error}", model) from None
         (source,) = (path for path in scratch.iterdir() if path.is_dir())
-        readme = render_readme(srsly.read_json(source / "meta.json"))
-        for place in (source, *source.glob(f"*/{source.name}")):
-            (place / "README.md").write_text(readme, encoding="utf-8")
-        # With the setuptools that is installed: spaCy's own build would download one.
-        builder = build.ProjectBuilder(source, runner=pyproject_hooks.quiet_subprocess_runner)
-        try:
-            return Path(builder.build("wheel", folder))
-        except build.BuildBackendException as error:
-            cause = error.exception
-            failed = isinstance(cause, subprocess.CalledProcessError)
-            log = cause.output.decode(errors="replace") if failed else str(error)  # type: ignore[attr-defined]
-            raise InputError(f"setuptools could not build its wheel:\n{log}", model) from None
+        yield source
+
+
+def _require_library(source: Path, distribution: str, transformer: bool) -> None:
+    meta = srsly.read_json(source / "meta.json")
+    meta["requirements"] = model_requirements(distribution, meta["requirements"], transformer)
+    srsly.write_json(source / "meta.json", meta)
+    for place in (source, *source.glob(f"*/{source.name}")):
+        (place / "README.md").write_text(render_readme(meta), encoding="utf-8")
+
+
+def _build_wheel(source: Path, folder: Path, model: Path) -> Path:
+    import build
+    import pyproject_hooks
+
+    # setuptools would take the files of an earlier build for new, where file times are coarse.
+    shutil.rmtree(source / "build", ignore_errors=True)
+    # With the setuptools that is installed: spaCy's own build would download one.
+    builder = build.ProjectBuilder(source, runner=pyproject_hooks.quiet_subprocess_runner)
+    try:
+        return Path(builder.build("wheel", folder))
+    except build.BuildBackendException as error:
+        cause = error.exception
+        failed = isinstance(cause, subprocess.CalledProcessError)
+        log = cause.output.decode(errors="replace") if failed else str(error)  # type: ignore[attr-defined]
+        raise InputError(f"setuptools could not build its wheel:\n{log}", model) from None
