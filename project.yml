@@ -1,6 +1,7 @@
 title: "spacy-crf"
 description: "Train, score and package CRF taggers. CoNLL-2002 is for research only."
 
+# Write paths with forward slashes, on Windows too: spaCy reads a backslash as an escape.
 vars:
   # nl or es. Only `all` takes es.
   lang: "nl"
@@ -84,13 +85,14 @@ commands:
     outputs: ["metrics/${vars.lang}_ner.json", "metrics/${vars.lang}_ner.html"]
 
   - name: package
-    help: "Build the model's wheel and the library's"
+    help: "Build the model's wheel and the library's, full and light"
     script:
       - >-
         python -m spacy_crf package training/${vars.lang}_ner/model-best packages/${vars.lang}_ner --name ner_conll2002
+        --light packages/${vars.lang}_ner_light
         --metrics metrics/${vars.lang}_ner.json --meta configs/cards/${vars.lang}_ner.json --meta assets/${vars.lang}_vectors.json
     deps: ["training/${vars.lang}_ner/model-best", "metrics/${vars.lang}_ner.json", "configs/cards/${vars.lang}_ner.json", "assets/${vars.lang}_vectors.json"]
-    outputs: ["packages/${vars.lang}_ner"]
+    outputs: ["packages/${vars.lang}_ner", "packages/${vars.lang}_ner_light"]
 
   - name: transformer-train
     help: "Fine-tune a transformer. A stopped run goes on from its last checkpoint"
@@ -163,10 +165,11 @@ commands:
     outputs: [metrics/nl_ner_distilled.json, metrics/nl_ner_distilled.html]
 
   - name: distill-package
-    help: "Build the student's wheel and the library's"
+    help: "Build the student's wheel and the library's, full and light"
     script:
       - >-
         python -m spacy_crf package training/nl_ner_distilled/model-best packages/nl_ner_distilled
+        --light packages/nl_ner_distilled_light
         --name ner_conll2002_distilled --metrics metrics/nl_ner_distilled.json
         --meta configs/cards/nl_ner_distilled.json --meta assets/nl_vectors.json
         --meta corpus/nl_labelled/card.json --meta assets/nl_text.json
@@ -177,7 +180,7 @@ commands:
       - assets/nl_vectors.json
       - corpus/nl_labelled/card.json
       - assets/nl_text.json
-    outputs: [packages/nl_ner_distilled]
+    outputs: [packages/nl_ner_distilled, packages/nl_ner_distilled_light]
 
   - name: pos-train
     help: "Train a tagger on the corpus's POS column"
@@ -199,13 +202,14 @@ commands:
     outputs: [metrics/nl_pos.json]
 
   - name: pos-package
-    help: "Build the tagger's wheel and the library's"
+    help: "Build the tagger's wheel and the library's, full and light"
     script:
       - >-
         python -m spacy_crf package training/nl_pos/model-best packages/nl_pos --name pos_conll2002
+        --light packages/nl_pos_light
         --metrics metrics/nl_pos.json --meta configs/cards/nl_pos.json --meta assets/nl_vectors.json
     deps: [training/nl_pos/model-best, metrics/nl_pos.json, configs/cards/nl_pos.json, assets/nl_vectors.json]
-    outputs: [packages/nl_pos]
+    outputs: [packages/nl_pos, packages/nl_pos_light]
 
   # The experiments keep track of their own runs, and timings are always taken anew.
   - name: seeds-run
@@ -303,10 +307,11 @@ commands:
     outputs: [metrics/sample.json, metrics/sample.html]
 
   - name: sample-package
-    help: "Build the sample model's wheel and the library's"
+    help: "Build the sample model's wheel and the library's, full and light"
     script:
       - >-
         python -m spacy_crf package training/sample/model-best packages/sample --name ner_sample
+        --light packages/sample_light
         --metrics metrics/sample.json --meta configs/cards/sample.json
     deps: [training/sample/model-best, metrics/sample.json, configs/cards/sample.json]
-    outputs: [packages/sample]
+    outputs: [packages/sample, packages/sample_light]

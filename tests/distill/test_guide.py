@@ -12,7 +12,9 @@ from spacy.util import load_config
 from guides import blocks, card, run_lines
 from models import ROOT, SAMPLE
 from spacy_crf.data.corpus import read_corpus
+from spacy_crf.errors import InputError
 from spacy_crf.scaffold.config import student_config
+from spacy_crf.wheels.model import write_wheels
 from tiny_encoders import write_encoder
 
 PAGE = "distillation.md"
@@ -56,6 +58,13 @@ def test_each_card_names_what_its_model_used(work):
     assert not spacy.util.load_meta(work / "news/training/model-best/meta.json")["vectors"]["keys"]
 
 
+def test_only_the_student_has_light_wheels(work):
+    assert [path.parent.name for path in work.glob("news/**/packages_light")] == ["distilled"]
+    teacher = work / "news" / "training" / "model-best"
+    with pytest.raises(InputError, match="needs torch; leave out --light"):
+        write_wheels(teacher, work / "full", name="a", version="1", light=work / "light")
+
+
 def test_the_dutch_student_is_the_default_model_under_the_scaffolds_recipe():
     default = load_config(ROOT / "configs" / "nl_ner.cfg")
     assert student_config(default) == load_config(ROOT / "configs" / "nl_ner_distilled.cfg")
@@ -64,4 +73,6 @@ def test_the_dutch_student_is_the_default_model_under_the_scaffolds_recipe():
 def test_a_project_that_goes_on_from_a_transformer_has_a_fast_student(work):
     run_lines(["spacy-crf init more --base news/training/model-best --data train.conll"], work)
     assert "source" not in load_config(work / "more" / "student.cfg")["components"]["crf_ner"]
-    assert 'teacher: "training/model-best"' in (work / "more" / "project.yml").read_text()
+    project = (work / "more" / "project.yml").read_text()
+    assert 'teacher: "training/model-best"' in project
+    assert "--light packages_light" not in project

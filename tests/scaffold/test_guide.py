@@ -47,6 +47,11 @@ def test_the_installed_wheels_tag_text(work, tmp_path):
     assert str(work / "installed") in output
 
 
+def test_the_light_wheels_lie_beside_the_others(work):
+    wheels = sorted((work / "news" / "packages_light").iterdir())
+    assert [wheel.name.split("-")[0] for wheel in wheels] == ["nl_ner", "spacy_crf_light"]
+
+
 def test_the_card_says_what_was_scored_and_used(work):
     assert "Scored on the dev set" in card(work / "news")
     assert "Scored on a held-out test set" in card(work / "scored")
