@@ -16,6 +16,7 @@ import srsly
 from spacy.cli import app as spacy_app
 from typer.testing import CliRunner
 
+from environments import install_alone
 from support import require
 
 ROOT = Path(__file__).parents[1]
@@ -39,11 +40,34 @@ open("found.json", "w").write(json.dumps(found))
 app(["evaluate", "nl_ner_sample", sys.argv[1], "--json", "scores.json"])
 """
 
+USE_THE_LIGHT_WHEEL = """
+import sys
+from importlib.util import find_spec
+import spacy
+
+assert not any(map(find_spec, ["torch", "seqeval", "scipy", "sklearn", "build"]))
+print(spacy.load("nl_ner_sample")(sys.argv[1]).ents)
+"""
+# In one process, since each start costs a second.
+ASK_FOR_MORE = """
+import sys
+from spacy_crf.cli import main
+
+for line in sys.argv[1:]:
+    sys.argv[1:] = line.split()
+    try:
+        main()
+    except SystemExit as stop:
+        print("Ended:", stop.code)
+"""
+SENTENCE = "Gisteren reisde Anke de Wit naar Leuven."
+
 
 def check(command, folder, **variables):
     env = os.environ | {"PIP_NO_INDEX": "1"} | variables
     result = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
 
 
 def skipped_steps(project, *options):
@@ -66,6 +90,45 @@ def project(tmp_path_factory):
         shutil.copytree(ROOT / name, folder / name)
     check(RUN, folder)
     return folder
+
+
+@pytest.fixture(scope="module")
+def light(project, tmp_path_factory):
+    wheels = sorted((project / "packages" / "sample_light").iterdir())
+    assert [wheel.name.split("-")[0] for wheel in wheels] == ["nl_ner_sample", "spacy_crf_light"]
+    return install_alone(wheels, tmp_path_factory.mktemp("light"))
+
+
+def test_the_light_wheels_tag_with_only_their_requirements(light, tmp_path):
+    output = check([light / "python", "-c", USE_THE_LIGHT_WHEEL, SENTENCE], tmp_path)
+    assert output == "(Anke de Wit, Leuven)\n"
+    (tmp_path / "a.txt").write_text(SENTENCE)
+    # Parts so small that a worker is started, if there are two cores.
+    tag = [light / "spacy-crf", "tag", "nl_ner_sample", "a.txt", "--part-size=10", "-o", "out"]
+    check(tag, tmp_path)
+    (record,) = srsly.read_jsonl(tmp_path / "out" / "records" / "part-0000000.jsonl")
+    assert [entity["text"] for entity in record["entities"]] == ["Anke de Wit", "Leuven"]
+
+
+def test_in_the_light_install_a_command_works_or_says_what_to_install(light, tmp_path):
+    shutil.copy(ROOT / "corpus" / "sample" / "dev.conll", tmp_path / "data")
+    extras = {
+        "--help": None,
+        "convert data data.spacy": None,
+        "split data parts": None,
+        "inspect data": None,
+        "vectors nl_ner_sample table --lang nl": None,
+        "init new --lang nl --data data": "full",
+        "fill nl_ner_sample filled --train data --dev data": "full",
+        "evaluate nl_ner_sample data": "full",
+        "score data data": "full",
+        "compare data data data": "full",
+        "package model out --name a": "full",
+        "tag nl_ner_sample data --input-format lines --format parquet -o out": "parquet",
+    }
+    output = check([light / "python", "-c", ASK_FOR_MORE, *extras], tmp_path)
+    for ending, extra in zip(re.findall("Ended: (.*)", output), extras.values(), strict=True):
+        assert ending.endswith(f"install 'spacy-crf-light[{extra}]'") if extra else ending == "0"
 
 
 def test_the_installed_wheels_give_the_recorded_scores(project, tmp_path):

@@ -19,6 +19,7 @@ from ..evaluation.profile import profile
 from ..evaluation.report import render_report
 from ..evaluation.report.plots import Point, read_learning_curve
 from ..evaluation.scores import Scores
+from ..extras import require_extra
 from ..files import atomic_output
 from .models import Model, Task, is_model, load, model_name, predict, run, task_of, vector_test
 from .reading import Data, Reader
@@ -43,6 +44,7 @@ def evaluate(
 
     `task` is "ents", "tag" or "pos". By default it is the first that the pipeline writes.
     """
+    require_extra("seqeval", "Scoring")
     reader = Reader(**reading)
     if log and not html:
         raise InputError("--log is for the report; add --html PATH")
@@ -78,6 +80,7 @@ def score(
     **reading: Any,
 ) -> Scores:
     """Score a file of word, gold and predicted columns, or `predicted` against gold `data`."""
+    require_extra("seqeval", "Scoring")
     reader = Reader(**reading)
     if predicted is None:
         gold, system = reader.both(data, gold_column, predicted_column)
@@ -100,6 +103,7 @@ def compare(
     **reading: Any,
 ) -> Scores:
     """Compare two models or sets of predictions. With no `data`, both files hold the gold too."""
+    require_extra("seqeval", "Scoring")
     reader = Reader(**reading)
     if data is not None and not isinstance(data, str | Path):
         data = list(data)

@@ -37,7 +37,7 @@ def load(model: Model) -> Language:
         raise InputError("is neither a pipeline's folder nor an installed pipeline", model)
     try:
         return spacy.load(model if Path(model).is_dir() else str(model))
-    except (ValueError, ImportError, AttributeError, KeyError, TypeError) as error:
+    except (ValueError, ImportError, AttributeError, KeyError, TypeError, EOFError) as error:
         raise InputError(f"cannot be loaded: {str(error).strip()}", model) from error
 
 

@@ -1,11 +1,12 @@
-import shlex
 from pathlib import Path
 
 import typer
 
+from .. import shell
 from ..data.alignment import BadSpans
 from ..data.corpus import N_SENTS
 from ..data.counts import describe_corpus
+from ..extras import require_extra
 from . import corpus_options as options
 
 
@@ -27,6 +28,7 @@ def init(
     bad_spans: options.OnBadSpans = BadSpans.stop,
 ) -> None:
     """Write a spaCy project that turns your own corpus into a wheel."""
+    require_extra("torch", "A project trains a model, so `init`")
     from ..scaffold.plan import Reading, make_plan
     from ..scaffold.project import check_empty, write_project
 
@@ -39,11 +41,13 @@ def init(
     write_project(plan, folder)
     for role, path in files.items():
         typer.echo(f"{path}: {describe_corpus(plan.docs[role])}")
-    place = shlex.quote(str(folder))
+    place = shell.command_line(folder)
+    install = f"  pip install {place}/packages/*.whl"
+    if shell.WINDOWS:  # where no shell expands *.whl
+        install = "Then run the pip command that its last step prints."
     typer.echo(
         f"Wrote the project. To build and install {plan.nlp.lang}_{plan.name}:\n"
-        f"  python -m spacy project run all {place}\n"
-        f"  pip install {place}/packages/*.whl"
+        f"  python -m spacy project run all {place}\n{install}"
     )
 
 
@@ -55,6 +59,7 @@ def fill(
     test: Path | None = typer.Option(None),
 ) -> None:
     """A step of `init --base` projects: add a model's predictions for labels the data lacks."""
+    require_extra("torch", "Going on from a trained model")
     from ..scaffold.base import fill_corpus
 
     parts = {"train": train, "dev": dev} | ({"test": test} if test else {})
