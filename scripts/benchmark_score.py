@@ -36,6 +36,8 @@ def write_predictions(path: Path, n_tokens: int) -> None:
 def main(
     sizes: Annotated[list[int] | None, typer.Argument(help="Numbers of tokens.")] = None,
 ) -> None:
+    if not hasattr(os, "wait4"):
+        sys.exit("Error: this benchmark needs Linux or macOS, to read a process's peak memory")
     print("| Tokens | Seconds | CPU seconds | Peak MB |\n|--:|--:|--:|--:|")
     for size in sizes or (250_000, 500_000, 1_000_000):
         with tempfile.TemporaryDirectory() as folder:

@@ -73,6 +73,8 @@ def main(
     output: Path,
     words: Annotated[int, typer.Option(min=1, help="Of the smaller input.")] = 1_000_000,
 ) -> None:
+    if not hasattr(os, "wait4"):
+        sys.exit("Error: this benchmark needs Linux or macOS, to read a process's peak memory")
     # In another process: a child's peak memory starts at its parent's, so this one stays small.
     with ProcessPoolExecutor(1) as pool:
         texts = pool.submit(read_texts, corpus).result()

@@ -22,7 +22,9 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 def main(context: typer.Context, teacher: Path) -> None:
     if teacher == DEFAULT_TEACHER and not teacher.exists():
         step = [sys.executable, "-m", "spacy", "project", "run", "transformer-train", "."]
-        raise typer.Exit(subprocess.call([*step, *context.args]))
+        # spaCy reads a backslash in a variable as an escape.
+        variables = [word.replace("\\", "\\\\") for word in context.args]
+        raise typer.Exit(subprocess.call([*step, *variables]))
 
 
 if __name__ == "__main__":

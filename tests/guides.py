@@ -14,6 +14,7 @@ from typer.testing import CliRunner
 
 from models import ROOT
 from spacy_crf.cli import app
+from spacy_crf.shell import unquoted
 
 SHORT = ["--vars.epochs", "1", "--vars.min_steps", "120"]
 
@@ -46,9 +47,17 @@ def run(words, variables=()):
             pytest.fail(f"unknown command {words}")
 
 
+def run_step(words, capture):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("spacy_crf.shell.WINDOWS", True)
+        run([unquoted(word) for word in words])
+
+
 def run_lines(lines, folder, variables=()):
     with chdir(folder), pytest.MonkeyPatch.context() as patch:
-        patch.setattr("weasel.cli.run.run_command", lambda words, capture: run(words))
+        # Split as on Windows. test_sample_workflow.py runs its steps as this system does.
+        patch.setattr("weasel.util.commands.is_windows", True)
+        patch.setattr("weasel.cli.run.run_command", run_step)
         for line in lines:
             run(shlex.split(line), variables)
 

@@ -62,9 +62,9 @@ def test_only_the_default_teacher_is_trained_and_only_once(monkeypatch):
     commands, default = [], "training/nl_ner_trf/model-best"
     monkeypatch.setattr("subprocess.call", lambda command: commands.append(command) or 3)
     assert call("ensure_teacher.py", "nl_core_news_md").exit_code == 0
-    assert call("ensure_teacher.py", default, "--vars.threads", "1").exit_code == 3
+    assert call("ensure_teacher.py", default, "--vars.transformer", r"C:\new").exit_code == 3
     Path(default).mkdir(parents=True)
     assert call("ensure_teacher.py", default).exit_code == 0
     assert [command[5:] for command in commands] == [
-        ["transformer-train", ".", "--vars.threads", "1"]
+        ["transformer-train", ".", "--vars.transformer", r"C:\\new"]
     ]

@@ -1,10 +1,12 @@
 """The `spacy-crf` command. Each module parses, calls and prints."""
 
+import io
 import sys
 
 import typer
 
 from ..errors import InputError
+from ..shell import unquoted
 from . import compare, evaluate, inspect, score
 from .convert import convert
 from .init import fill, init
@@ -38,6 +40,10 @@ def _overview() -> None:
 
 def run(command: typer.Typer) -> None:
     """Run a typer program, reporting the user's faults as one message."""
+    sys.argv[1:] = map(unquoted, sys.argv[1:])
+    # On Windows a pipe or file gets a legacy encoding, which may lack a label's letters.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         command()
     except (InputError, OSError) as error:
