@@ -6,6 +6,8 @@ import torch
 from hypothesis import settings
 
 from models import run_training, write_sample
+from spacy_crf import kernels
+from support import require
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
@@ -13,6 +15,16 @@ settings.load_profile("seeded")
 # Threads that wait for each other make tiny models many times slower on a busy machine.
 os.environ["OMP_NUM_THREADS"] = "1"
 torch.set_num_threads(1)
+
+
+@pytest.fixture(scope="module", params=dict.fromkeys([*kernels.AVAILABLE, "portable"]))
+def every_kernel(request):
+    """Runs a test in NumPy, and with the kernels of each instruction set that the processor has."""
+    if request.param != "numpy":
+        require(len(kernels.AVAILABLE) > 1, "the compiled kernels")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(kernels, "level", kernels.LEVELS.index(request.param))
+        yield
 
 
 @pytest.fixture(scope="session")

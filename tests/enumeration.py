@@ -9,8 +9,12 @@ import numpy as np
 from hypothesis import settings
 from hypothesis import strategies as st
 
+from spacy_crf.crf.chain import Chain
+from spacy_crf.crf.lattice import Lattice
 from spacy_crf.crf.packing import Packing
+from spacy_crf.crf.posterior import Posterior
 from spacy_crf.crf.scores import ChainScores
+from spacy_crf.crf.viterbi import best_tags
 
 FEW = settings(max_examples=20)
 SCHEMES = ["BIO", "BIOES"]
@@ -43,7 +47,8 @@ def all_paths(length, scheme, n_labels, legal_only):
 def random_scores(seed, n_rows, n_tags, scale=2.0):
     rng = np.random.default_rng(seed)
     shapes = (n_rows, n_tags), (n_tags, n_tags), n_tags, n_tags
-    return ChainScores(*(rng.normal(0, scale, shape) for shape in shapes))
+    # The values of a float32, as a model gives them.
+    return ChainScores(*(rng.normal(0, scale, s).astype("f").astype("d") for s in shapes))
 
 
 def zero_scores(n_rows, n_tags):
@@ -52,6 +57,18 @@ def zero_scores(n_rows, n_tags):
 
 def pack(*lengths):
     return Packing(np.array(lengths))
+
+
+def posterior_of(scores, *lengths):
+    return Posterior(scores.emissions, Chain.of(scores), pack(*lengths))
+
+
+def best_path(scores, *lengths):
+    return best_tags(scores.emissions.__getitem__, Chain.of(scores), pack(*lengths)).tolist()
+
+
+def lattice_of(scores, scheme, lengths):
+    return Lattice(scores.emissions.__getitem__, Chain.of(scores), scheme, start_mask(lengths))
 
 
 def start_mask(lengths):

@@ -12,13 +12,15 @@ from enumeration import (
     Enumeration,
     all_paths,
     pack,
+    posterior_of,
     random_scores,
     zero_scores,
 )
 from spacy_crf.crf.losses import crf_loss
-from spacy_crf.crf.posterior import Posterior
 from spacy_crf.crf.schemes import Scheme
 from spacy_crf.crf.scores import legal
+
+pytestmark = pytest.mark.usefixtures("every_kernel")
 
 
 def assert_same_scores(found, expected):
@@ -44,7 +46,7 @@ def test_partition_sum_and_gradient_equal_enumeration(name, legal_only, lengths,
     scheme = Scheme(name, 2)
     scores = random_scores(seed, sum(lengths), scheme.n_tags)
     expected = Enumeration(scores, lengths, name, 2, legal_only=legal_only)
-    posterior = Posterior(legal(scores, scheme) if legal_only else scores, pack(*lengths))
+    posterior = posterior_of(legal(scores, scheme) if legal_only else scores, *lengths)
     assert posterior.log_partition == pytest.approx(expected.log_partition, abs=1e-9)
     assert_same_scores(posterior.gradient(), expected.gradient)
 
@@ -101,9 +103,9 @@ def test_an_unknown_tag_in_the_middle_costs_nothing():
 def test_a_long_sequence_neither_overflows_nor_underflows():
     scores = zero_scores(3000, 3)
     scores.emissions[:] = 500
-    posterior = Posterior(scores, pack(3000))
+    posterior = posterior_of(scores, 3000)
     assert posterior.log_partition == pytest.approx(3000 * (500 + math.log(3)), rel=1e-12)
-    np.testing.assert_allclose(posterior.marginals, 1 / 3)
+    np.testing.assert_allclose(posterior.marginals(), 1 / 3)
 
 
 @pytest.mark.parametrize("name", SCHEMES)
@@ -118,3 +120,19 @@ def test_gold_that_the_model_finds_absurd_still_gives_a_finite_lesson(name, leng
     assert 0 <= loss < math.inf
     assert all(np.isfinite(part).all() for part in gradient)
     assert (gradient.emissions[~permitted] >= 0).all()
+
+
+@pytest.mark.parametrize("name", SCHEMES)
+def test_many_tags_and_sequences_equal_the_textbook_recursion(name):
+    scheme, lengths = Scheme(name, 37), [4, 9, 1, 7, 7, 2, 12, 3, 5, 6, 1, 8, 2, 2]
+    scores = legal(random_scores(0, sum(lengths), scheme.n_tags), scheme)
+    expected = []
+    for rows in np.split(scores.emissions, np.cumsum(lengths)[:-1]):
+        before, after = [scores.start], [scores.end]
+        for row, mirrored in zip(rows[:-1], rows[:0:-1], strict=True):
+            before.append(np.logaddexp.reduce((before[-1] + row)[:, None] + scores.transitions))
+            after.append(np.logaddexp.reduce(scores.transitions + after[-1] + mirrored, axis=1))
+        paths = np.array(before) + rows + after[::-1]
+        expected.append(np.exp(paths - np.logaddexp.reduce(paths[0])))
+    found = posterior_of(scores, *lengths).marginals()
+    np.testing.assert_allclose(found, np.concatenate(expected), atol=1e-12)

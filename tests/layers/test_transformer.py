@@ -122,7 +122,7 @@ def test_gradients_do_not_depend_on_how_the_windows_are_grouped(folders, monkeyp
                 layer.p = 0
         rows, backprop = encoder.begin_update([Doc(VOCAB, TEXTS[0].split()), Doc(VOCAB, ["in"])])
         backprop([np.cos(part) for part in rows])
-        weights = encoder.shims[0]._trainee.parameters()
+        weights = encoder.shims[0].trainer._trainee.parameters()
         found.append(torch.cat([w.grad.flatten() for w in weights if w.grad is not None]))
     assert found[0].abs().max() > 0.1
     assert torch.allclose(*found, atol=1e-3)

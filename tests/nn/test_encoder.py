@@ -1,18 +1,20 @@
-"""The tuned encoder against a plain one: torch's own layers, token by token."""
+"""The tuned encoder and the runtime's against a plain one: torch's own layers, token by token."""
 
 import numpy as np
 import pytest
 import torch
 from torch.nn import functional
 
-from spacy_crf.nn import encoder as encoder_module
 from spacy_crf.nn import products
-from spacy_crf.nn.cache import WordCache
 from spacy_crf.nn.dropout import dropout
-from spacy_crf.nn.encoder import CONTEXT, WINDOW, Encoder, Text
+from spacy_crf.nn.encoder import Encoder
 from spacy_crf.nn.head import Head
-from spacy_crf.nn.words import WordFeatures
+from spacy_crf.runtime import encoder as runtime
+from spacy_crf.runtime.cache import WordCache
+from spacy_crf.text import inputs
+from spacy_crf.text.inputs import CONTEXT, WINDOW, Text, WordFeatures
 
+pytestmark = pytest.mark.usefixtures("every_kernel")
 WORDS = {
     "vector_width": 6,
     "vector_slots": 2,
@@ -30,32 +32,33 @@ WORDS = {
 
 def build(lstm_width=5, lstm_depth=1, memory=True, **words):
     torch.manual_seed(0)
-    return Encoder(words=WORDS | words, lstm_width=lstm_width, lstm_depth=lstm_depth, memory=memory)
+    sizes = {"lstm_width": lstm_width, "lstm_depth": lstm_depth, "memory": memory}
+    encoder = Encoder(words=WORDS | words, **sizes)
+    encoder.arguments = {"words": WORDS | words} | sizes
+    for weight in encoder.words.normalize.parameters():
+        weight.data.normal_()
+    return encoder
 
 
-def make_text(lengths, *, n_forms=90, capacity=1000, device="cpu"):
+def make_text(lengths, *, n_forms=90):
     random = np.random.default_rng(0)
     chars = [random.integers(1, 5, random.integers(1, 9)) for _ in range(n_forms)]
-    ids = torch.as_tensor(random.integers(0, 9, n_forms))
-    flags, vectors = torch.randn(n_forms, 3), torch.randn(n_forms, 2, 6)
+    ids = random.integers(0, 9, n_forms)
+    flags, vectors = torch.randn(n_forms, 3).numpy(), torch.randn(n_forms, 2, 6).numpy()
 
     def featurize(forms):
         rows = list(map(int, forms))
-        return WordFeatures(
-            ids[rows].to(device),
-            np.concatenate([chars[row] for row in rows]),
-            np.array([len(chars[row]) for row in rows]),
-            flags[rows].to(device),
-            vectors[rows].to(device),
-        )
+        n_chars = np.array([len(chars[row]) for row in rows])
+        joined = np.concatenate([chars[row] for row in rows])
+        return WordFeatures(ids[rows], joined, n_chars, flags[rows], vectors[rows])
 
     form_of = random.integers(0, n_forms, sum(lengths))
     group_of = np.unique(form_of // 2, return_inverse=True)[1]
-    forms = list(map(str, range(n_forms)))
-    return Text(forms, form_of, np.array(lengths), group_of, featurize, WordCache(capacity))
+    return Text(list(map(str, range(n_forms))), form_of, np.array(lengths), group_of, featurize)
 
 
 def plain_word(words, features):
+    features = features._make(map(torch.as_tensor, features))
     parts = [features.vectors[0].flatten()] if words.vector_slots else []
     if words.embedding is not None:
         start = features.vectors[0, 0] if words.word_from_vectors else 0
@@ -95,6 +98,11 @@ def predict(encoder, text):
         return encoder.eval()(text, 0.5)[0]
 
 
+def runtime_of(encoder):
+    weights = {name: tensor.numpy().ravel() for name, tensor in encoder.state_dict().items()}
+    return runtime.Encoder(weights, **encoder.arguments)
+
+
 def assert_same_as_plain(encoder, text):
     expected = plain(encoder, text)
     (trained,) = encoder.train()(text, 0.0)
@@ -106,8 +114,9 @@ def assert_same_as_plain(encoder, text):
         atol=3e-4,
         rtol=1e-3,
     )
-    for _cold_then_warm in range(2):
-        torch.testing.assert_close(predict(encoder, text), expected, atol=1e-5, rtol=1e-4)
+    without_torch = runtime_of(encoder)
+    for states in predict(encoder, text), without_torch(text), without_torch(text):  # then cached
+        torch.testing.assert_close(torch.as_tensor(states), expected, atol=1e-5, rtol=1e-4)
 
 
 @pytest.mark.filterwarnings("ignore:Using padding='same'")
@@ -124,11 +133,14 @@ def assert_same_as_plain(encoder, text):
         {"char_kernel": 4},
         {"word_width": 0},
         {"vector_slots": 0, "word_from_vectors": True},
+        {"word_from_vectors": True},
+        {"lstm_width": 0, "projection": 0, "memory": False},
+        {"lstm_width": 37, "lstm_depth": 3, "projection": 70, "char_filters": 67},
     ],
     ids=str,
 )
 def test_states_and_gradients_equal_the_plain_encoders(settings):
-    assert_same_as_plain(build(**settings), make_text([3, 1, 7, 7, 2]))
+    assert_same_as_plain(build(**settings), make_text([3, 1, 7, 7, 2, 4, 6, 5]))
 
 
 @pytest.mark.parametrize("lengths", [[1], [1, 1, 1], [2], [WINDOW + 2 * CONTEXT, 4]], ids=str)
@@ -137,8 +149,10 @@ def test_the_shortest_and_longest_sentences(lengths):
 
 
 def test_blocks_and_a_full_cache_change_nothing(monkeypatch):
-    monkeypatch.setattr(encoder_module, "BLOCK_SIZE", 8)
-    assert_same_as_plain(build(), make_text([3, 1, 7, 7, 2, 9, 5, 5], capacity=10))
+    monkeypatch.setattr(inputs, "BLOCK_SIZE", 8)
+    monkeypatch.setattr(runtime, "_RECALLED_AT_A_TIME", 7)
+    monkeypatch.setattr(runtime, "CACHE_BYTES", 10 * 40 * 4)
+    assert_same_as_plain(build(), make_text([3, 1, 7, 7, 2, 9, 5, 5]))
 
 
 @pytest.mark.skipif(not torch.backends.mkldnn.is_available(), reason="torch has no oneDNN")
@@ -151,6 +165,7 @@ def test_onednn_changes_nothing(monkeypatch):
 def test_a_long_sentence_is_read_in_windows_with_context():
     encoder, text = build(memory=False), make_text([3 * WINDOW + 5])
     states = predict(encoder, text)
+    np.testing.assert_allclose(runtime_of(encoder)(text), states, atol=1e-5)
     for first in range(0, len(states), WINDOW):
         start = max(first - CONTEXT, 0)
         forms = text.form_of[start : first + WINDOW + CONTEXT]
@@ -159,24 +174,31 @@ def test_a_long_sentence_is_read_in_windows_with_context():
         torch.testing.assert_close(states[first : first + WINDOW], expected, atol=1e-5, rtol=1e-4)
 
 
+def test_saturated_gates_stay_exact():
+    encoder, text = build(), make_text([9, 4])
+    encoder.lstms[0].input.bias.data *= 1000
+    np.testing.assert_allclose(runtime_of(encoder)(text), predict(encoder, text), atol=1e-5)
+
+
 def test_no_tensor_is_tied_to_the_cpu():
     """torch refuses to mix its `meta` device with the CPU, as it does a GPU."""
     encoder, head = build().to("meta"), Head(width=10, n_tags=5, crf=True).to("meta")
-    text = make_text([3, 1, 7], device="meta")
+    text = make_text([3, 1, 7])
     head(encoder.train()(text, 0.3)[0], 0.3)[0].sum().backward()
     assert all(weight.grad.is_meta for weight in encoder.parameters())
     assert predict(encoder, text).is_meta
 
 
 def test_the_cache_is_bounded_and_computes_a_word_once():
-    cache, computed = WordCache(4), []
+    computed = []
 
     def compute(forms):
         computed.extend(forms)
-        return torch.tensor([[float(ord(form))] for form in forms])
+        return np.array([[ord(form)] for form in forms])
 
+    cache = WordCache(compute, width=1, capacity=4)
     for forms in "abca", "cd", "ea":
-        table, rows = cache.look_up(list(forms), compute)
+        table, rows = cache.look_up(list(forms))
         assert table[rows, 0].tolist() == list(map(ord, forms))
         assert len(table) == 4
     assert "".join(computed) == "abcdea"

@@ -8,7 +8,7 @@ import srsly
 import torch
 
 from models import blank_tagger, confidences, examples_of, fit, model_config, offsets
-from spacy_crf.layers.bridge import FORMAT_VERSION
+from spacy_crf.layers.stored import FORMAT_VERSION
 
 NEWER = rf"format {FORMAT_VERSION + 1}\b.*Upgrade spacy-crf"
 

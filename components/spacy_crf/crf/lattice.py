@@ -1,35 +1,72 @@
+"""A batch's entities and their probabilities, with only a block of scores in memory at a time."""
+
 import numpy as np
 
+from .blocks import Emit, cut_blocks
+from .chain import Chain
 from .packing import Packing, lengths_of
-from .posterior import Posterior
-from .schemes import Scheme, Spans
-from .scores import ChainScores
-from .spans import likely_spans, span_probabilities
-from .viterbi import viterbi
+from .posterior import posteriors
+from .schemes import OUTSIDE, Scheme, Spans
+from .spans import Nodes, join_nodes, likely_spans, read_nodes, span_probabilities
+from .viterbi import best_tags
+
+# A span's tags are at least as likely as the span, but for rounding.
+_ROUNDING = 1 - 1e-6
 
 
 class Lattice:
     """The scores of a batch's words, and the entities on the best path through them."""
 
-    def __init__(self, scores: ChainScores, scheme: Scheme, sentence_starts: np.ndarray):
-        self._scores, self._scheme, self._starts = scores, scheme, sentence_starts
+    def __init__(self, emit: Emit, chain: Chain, scheme: Scheme, sentence_starts: np.ndarray):
+        self._emit, self._chain, self._scheme = emit, chain, scheme
         self._packing = Packing(lengths_of(sentence_starts))
-        self._tags = viterbi(scores, self._packing)
+        self._tags = best_tags(emit, chain, self._packing)
         self.best = scheme.decode(self._tags, sentence_starts)
 
-    def posterior(self, temperature: float, bonus: float = 0.0) -> Posterior:
-        """Calibrated, and still one distribution over paths, so rival spans add up to 1 at most.
+    def weigh(
+        self, temperature: float, bonus: float = 0.0, threshold: float | None = None
+    ) -> Nodes:
+        """The nodes of the best entities and, with a `threshold`, all others that reach it.
 
-        `bonus` is shared by each decoded entity's first and last tag. Without it, a temperature
-        that cures the overconfidence of clear cases is too high for the doubtful ones.
+        They are calibrated, and still of one distribution over paths, so rival spans add up to 1
+        at most. `bonus` is shared by each decoded entity's first and last tag. Without it, a
+        temperature that cures the overconfidence of clear cases is too high for the doubtful ones.
         """
-        scores = ChainScores(*(part.astype(np.float64) / temperature for part in self._scores))
-        for rows in self.best.starts, self.best.ends - 1:
-            scores.emissions[rows, self._tags[rows]] += bonus / 2
-        return Posterior(scores, self._packing)
+        scheme, chain = self._scheme, self._chain.tempered(temperature)
+        bonuses = np.zeros(len(self._tags))
+        bonuses[self.best.starts] = bonus / 2
+        bonuses[self.best.ends - 1] += bonus / 2
 
-    def confidences(self, posterior: Posterior) -> np.ndarray:
-        return span_probabilities(posterior, self._scheme, self.best, self._starts)
+        def emit(rows: np.ndarray) -> np.ndarray:
+            emissions = np.multiply(self._emit(rows), 1 / temperature, dtype=np.float64)
+            emissions[np.arange(len(rows)), self._tags[rows]] += bonuses[rows]
+            return emissions
 
-    def candidates(self, posterior: Posterior, threshold: float) -> tuple[Spans, np.ndarray]:
-        return likely_spans(posterior, self._scheme, threshold, self._starts)
+        firsts, lengths = self._packing.firsts, self._packing.lengths
+        if threshold is None:
+            has_entity = np.logical_or.reduceat(self._tags != OUTSIDE, firsts)
+            if not has_entity.any():
+                return Nodes(firsts[:0], *np.zeros((3, 0)))
+            firsts, lengths = firsts[has_entity], lengths[has_entity]
+        parts = []
+        for blocks in cut_blocks(firsts, lengths, scheme.n_tags):
+            for block, posterior in zip(blocks[::-1], posteriors(emit, chain, blocks), strict=True):
+                # A row that two blocks share is read in the later one, which sees what follows.
+                best = self._tags[block.rows if block is blocks[-1] else block.rows[:-1]]
+                places = best.nonzero()[0]
+                tags = best[places]
+                if threshold is not None:
+                    wanted = posterior.marginals()[: len(best)] >= threshold * _ROUNDING
+                    wanted[places, tags], wanted[:, OUTSIDE] = True, False
+                    places, tags = wanted.nonzero()
+                nodes = read_nodes(posterior, scheme, places, tags)
+                parts.append(nodes._replace(keys=block.rows[places] * scheme.n_tags + tags))
+        return join_nodes(parts)
+
+    def confidences(self, nodes: Nodes) -> np.ndarray:
+        if not len(self.best.starts):
+            return np.zeros(0)
+        return span_probabilities(nodes, self._scheme, self.best)
+
+    def candidates(self, nodes: Nodes, threshold: float) -> tuple[Spans, np.ndarray]:
+        return likely_spans(nodes, self._scheme, threshold)

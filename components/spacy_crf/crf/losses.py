@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from .chain import Chain
 from .packing import Packing
 from .posterior import Posterior
 from .schemes import OUTSIDE, Scheme, Spans
@@ -12,8 +13,9 @@ def crf_loss(
     scores: ChainScores, permitted: np.ndarray, packing: Packing
 ) -> tuple[float, ChainScores]:
     """The negative log-probability of all permitted paths together, and its gradient."""
-    free = Posterior(scores, packing)
-    gold = Posterior(restrict(scores, permitted), packing)
+    chain = Chain.of(scores)
+    free = Posterior(scores.emissions, chain, packing)
+    gold = Posterior(restrict(scores.emissions, permitted), chain, packing)
     gradient = ChainScores(*(a - b for a, b in zip(free.gradient(), gold.gradient(), strict=True)))
     return max(free.log_partition - gold.log_partition, 0.0), gradient
 
@@ -31,7 +33,7 @@ def expected_use(
     tags = scheme.encode(Spans(firsts, stops, spans.labels), lengths.sum())  # laid end to end
     rows, weights = spans.rows(), probabilities.repeat(lengths)
 
-    marginals, opening, closing = np.zeros((3, len(packing.forward), scheme.n_tags))
+    marginals, opening, closing = np.zeros((3, packing.lengths.sum(), scheme.n_tags))
     np.add.at(marginals, (rows, tags), weights)
     np.add.at(opening, (spans.starts, tags[firsts]), probabilities)
     np.add.at(closing, (spans.ends - 1, tags[stops - 1]), probabilities)
@@ -51,7 +53,7 @@ def soft_loss(
     scores: ChainScores, target: ChainScores, packing: Packing
 ) -> tuple[float, ChainScores]:
     """The cross-entropy over paths, and its gradient."""
-    free = Posterior(scores, packing)
+    free = Posterior(scores.emissions, Chain.of(scores), packing)
     expected = sum(score[use > 0] @ use[use > 0] for score, use in zip(scores, target, strict=True))
     gradient = ChainScores(*(a - b for a, b in zip(free.gradient(), target, strict=True)))
     return max(free.log_partition - float(expected), 0.0), gradient

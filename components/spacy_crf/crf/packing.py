@@ -1,8 +1,11 @@
 """Sequences of unequal length, stepped through together with no padding."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
+
+_IS_BACKWARD = np.array([0], np.int64), np.array([1], np.int64)
 
 
 # On one sentence, NumPy's conveniences (`diff`, `unique`, `stack`) cost more than the work.
@@ -36,23 +39,37 @@ class Packing:
     """
 
     def __init__(self, lengths: np.ndarray):
-        self.lengths = lengths
+        self.lengths = lengths = lengths.astype(np.int64, copy=False)
         self.lasts = lengths.cumsum() - 1
         self.firsts = self.lasts - lengths + 1
-        if len(lengths) == 1:
-            self.sizes = [1] * int(lengths[0])
-            self.forward = np.arange(len(self.sizes))
-            self.backward = self.forward[::-1].copy()
-            return
-        sizes = len(lengths) - np.bincount(lengths).cumsum()[:-1]
-        step = np.arange(len(sizes)).repeat(sizes)
-        sequence = (-lengths).argsort(kind="stable")[ranges(0, sizes)]
-        self.sizes = sizes.tolist()
-        self.forward = self.firsts[sequence] + step
-        self.backward = self.lasts[sequence] - step
+        self._longest_first = (-lengths).argsort(kind="stable")
+
+    @cached_property
+    def sizes(self) -> list[int]:
+        return (len(self.lengths) - np.bincount(self.lengths).cumsum()[:-1]).tolist()
+
+    @cached_property
+    def _sequence_and_step(self) -> tuple[np.ndarray, np.ndarray]:
+        sizes = np.array(self.sizes)
+        return self._longest_first[ranges(0, sizes)], np.arange(len(sizes)).repeat(sizes)
+
+    @property
+    def forward(self) -> np.ndarray:
+        sequence, step = self._sequence_and_step
+        return self.firsts[sequence] + step
+
+    @property
+    def backward(self) -> np.ndarray:
+        sequence, step = self._sequence_and_step
+        return self.lasts[sequence] - step
 
     def steps(self) -> Iterator[slice]:
         offset = 0
         for size in self.sizes:
             yield slice(offset, offset + size)
             offset += size
+
+    def walk(self, backward: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The same order for a kernel: where each sequence sets out, its length, and which way."""
+        origins, order = self.lasts if backward else self.firsts, self._longest_first
+        return origins[order], self.lengths[order], _IS_BACKWARD[backward]

@@ -4,8 +4,13 @@ It runs on rescaled probabilities in float64, where a step is one matrix product
 of the log-partition is the marginals, so no autograd graph grows with the sequence.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
+from .. import kernels
+from .blocks import Block, Emit
+from .chain import Chain, Moves
 from .packing import Packing
 from .scores import ChainScores
 
@@ -16,68 +21,98 @@ _LOWEST_SCORE = -150.0
 class Posterior:
     """The distribution over the tag paths of consecutive sequences."""
 
-    def __init__(self, scores: ChainScores, packing: Packing):
-        emissions, transitions, start, end = (part.astype(np.float64) for part in scores)
-        self._packing = packing
-        peak = emissions.max(axis=1, keepdims=True)
-        weights = np.exp(np.maximum(emissions - peak, _LOWEST_SCORE)) * (emissions > -np.inf)
-        self._moves = np.exp(transitions)
-
+    def __init__(self, emissions: np.ndarray, chain: Chain, packing: Packing):
+        self.packing, self._moves = packing, chain.moves
+        self._weights, self._peaks = _weights_of(emissions)
         # Each is (rows, tags) and known up to a factor for each row: the weight of all paths
         # that lead to this tag, and of all that go on from it.
-        before, self._after = self._sweep(weights, np.exp([start, end]))
-        self._up_to, self._from = before * weights, weights * self._after
-        self._scales = _normalize(self._up_to)
-        _normalize(self._from)
-        self.marginals: np.ndarray = self._up_to * self._after
-        self._totals, self._peak = _normalize(self.marginals), peak
+        self._before = _sweep(self._weights, chain.start, chain.moves, packing, False)
+        self._after = _sweep(self._weights, chain.end, chain.moves.backward, packing, True)
+        self._from = self._weights * self._after
+        self._totals = np.vecdot(self._before, self._from)
+        self._from_sums = np.vecdot(self._weights, self._after)
+
+    def marginals(self) -> np.ndarray:
+        return self._before * self._from / self._totals[:, None]
+
+    def marginals_at(self, rows: np.ndarray, tags: np.ndarray) -> np.ndarray:
+        return self._before[rows, tags] * self._from[rows, tags] / self._totals[rows]
+
+    def next_probability(
+        self, rows: np.ndarray, tags: np.ndarray, next_tags: np.ndarray
+    ) -> np.ndarray:
+        """P(next tag at the row after | tag at row), which is 0 where the sequence is over."""
+        has_next = np.ones(len(self._totals), dtype=bool)
+        has_next[self.packing.lasts] = False
+        later = rows + has_next[rows]
+        weight = self._moves.weights[tags, next_tags] * self._from[later, next_tags]
+        total = self._after[rows, tags] * self._from_sums[later] * has_next[rows]
+        return np.divide(weight, total, out=np.zeros(weight.shape), where=total > 0)
 
     @property
     def log_partition(self) -> float:
         """Summed over the sequences."""
-        ends = self._totals[self._packing.lasts]
-        return float(np.log(self._scales).sum() + self._peak.sum() + np.log(ends).sum())
-
-    def _sweep(self, weights: np.ndarray, edges: np.ndarray) -> np.ndarray:
-        """Both directions at once, as (2, rows, tags)."""
-        order = np.array([self._packing.forward, self._packing.backward])
-        moves, packed = np.array([self._moves, self._moves.T]), weights[order]
-        ones = np.ones((weights.shape[1], 1))
-        arriving = edges[:, None]
-        for step in self._packing.steps():
-            here = packed[:, step]
-            arriving = arriving[:, : here.shape[1]]
-            leaving = here * arriving
-            here[...] = arriving
-            leaving /= leaving @ ones
-            arriving = leaving @ moves
-        swept = np.empty_like(packed)
-        swept[[[0], [1]], order] = packed
-        return swept
-
-    def step_probability(
-        self, rows: np.ndarray, previous: np.ndarray, tags: np.ndarray
-    ) -> np.ndarray:
-        """P(tag at row | previous tag at the row before), for rows that start no sequence."""
-        weight = self._moves[previous, tags] * self._from[rows, tags]
-        total = self._after[rows - 1, previous]
-        return np.divide(weight, total, out=np.zeros(len(weight)), where=total > 0)
+        scales, lasts = np.vecdot(self._before, self._weights), self.packing.lasts
+        scales[lasts] = self._totals[lasts]
+        return float(np.log(scales).sum() + self._peaks.sum())
 
     def gradient(self) -> ChainScores:
         """The gradient of `log_partition`: how often each score is expected to be used."""
-        firsts, lasts = self._packing.firsts, self._packing.lasts
-        shares = 1 / self._totals[:-1]
-        shares[lasts[:-1]] = 0
+        firsts, lasts, marginals = self.packing.firsts, self.packing.lasts, self.marginals()
+        up_to = self._before[:-1] * self._weights[:-1] / self._totals[:-1, None]
+        up_to[lasts[:-1]] = 0
         return ChainScores(
-            self.marginals,
-            ((self._up_to[:-1] * shares).T @ self._from[1:]) * self._moves,
-            self.marginals[firsts].sum(axis=0),
-            self.marginals[lasts].sum(axis=0),
+            marginals,
+            (up_to.T @ (self._from[1:] / self._from_sums[1:, None])) * self._moves.weights,
+            marginals[firsts].sum(axis=0),
+            marginals[lasts].sum(axis=0),
         )
 
 
-def _normalize(rows: np.ndarray) -> np.ndarray:
-    """Make each row sum to 1, and give its sum before."""
-    sums = np.einsum("ij->i", rows)[:, None]
-    rows /= sums
-    return sums
+def posteriors(emit: Emit, chain: Chain, blocks: list[Block]) -> Iterator[Posterior]:
+    """That of each consecutive block, given all the others, from the last block to the first."""
+    starts = [chain.start]
+    for rows, packing in blocks[:-1]:
+        before = _sweep(_weights_of(emit(rows))[0], starts[-1], chain.moves, packing, False)
+        starts.append(_log(before[-1]))
+    end = chain.end
+    for rows, packing in reversed(blocks):
+        yield (posterior := Posterior(emit(rows), Chain(chain.moves, starts.pop(), end), packing))
+        if starts:
+            end = _log(posterior._after[0])
+
+
+def _log(weights: np.ndarray) -> np.ndarray:
+    return np.log(weights, out=np.full_like(weights, -np.inf), where=weights > 0)
+
+
+def _weights_of(emissions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The exponents of each row's scores less its peak, and the peaks."""
+    peaks = emissions.max(axis=1, keepdims=True).astype(np.float64)
+    weights = np.subtract(emissions, peaks, order="C")
+    if not weights.min() < _LOWEST_SCORE:
+        return np.exp(weights, out=weights), peaks
+    return np.exp(np.maximum(weights, _LOWEST_SCORE)) * (emissions > -np.inf), peaks
+
+
+def _sweep(
+    weights: np.ndarray, edge: np.ndarray, moves: Moves, packing: Packing, backward: bool
+) -> np.ndarray:
+    """What arrives at each tag of each row, from what leaves the row before and sums to 1."""
+    swept, arriving = np.empty_like(weights), np.exp(edge)[None]
+    if kernels.level:
+        arguments = *packing.walk(backward), weights, arriving, swept, *moves.for_sweeps
+        kernels.run(kernels.Kernel.SWEEP, *arguments)
+        return swept
+
+    order = packing.backward if backward else packing.forward
+    packed, ones = weights[order], np.ones((weights.shape[1], 1))
+    for step in packing.steps():
+        here = packed[step]
+        arriving = arriving[: len(here)]
+        leaving = here * arriving
+        here[...] = arriving
+        leaving /= leaving @ ones
+        arriving = leaving @ moves.weights
+    swept[order] = packed
+    return swept

@@ -45,7 +45,7 @@ class Scheme:
         self.continues = unfinished[:, None] & ~self.may_start & (self.label[:, None] == self.label)
         self.may_follow = self.continues | (self.may_end[:, None] & self.may_start)
 
-    def tag(self, labels: np.ndarray, prefix: int) -> np.ndarray:
+    def tag(self, labels: np.ndarray, prefix: int | np.ndarray) -> np.ndarray:
         return 1 + labels * self._n_prefixes + prefix
 
     def encode(self, spans: Spans, n_rows: int) -> np.ndarray:

@@ -24,6 +24,6 @@ def legal(scores: ChainScores, scheme: Scheme) -> ChainScores:
     )
 
 
-def restrict(scores: ChainScores, permitted: np.ndarray) -> ChainScores:
+def restrict(emissions: np.ndarray, permitted: np.ndarray) -> np.ndarray:
     """Leave only the paths that use a permitted tag at each row."""
-    return scores._replace(emissions=np.where(permitted, scores.emissions, -np.inf))
+    return np.where(permitted, emissions, -np.inf)

@@ -1,188 +1,115 @@
-"""The one bridge between thinc and torch.
+"""Holds a layer's weights for thinc, and hands them to the runtime or to torch."""
 
-thinc's own shim leaves a module in train mode, loads pickles and never averages torch weights.
-"""
-
-import copy
-import functools
-import multiprocessing
-import os
 from collections.abc import Callable
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import srsly
-import torch
-from thinc.api import Model, Optimizer, Shim, get_torch_default_device
+from thinc.api import Optimizer, Shim, get_current_ops
 
-from ..nn.cache import forget_derived
+from ..extras import require_extra
+from ..runtime.weights import Weights
+from .stored import FORMAT_VERSION, check_format, check_numbers
 
-FORMAT_VERSION = 1
-
-
-def check_format(version: int) -> None:
-    if version > FORMAT_VERSION:
-        raise ValueError(
-            f"This pipeline is saved in spacy-crf format {version}, and the installed spacy-crf "
-            f"reads formats up to {FORMAT_VERSION}. Upgrade spacy-crf to load it."
-        )
+if TYPE_CHECKING:
+    from .trainer import Trainer
 
 
-@functools.cache
-def _survive_forks() -> None:
-    # A forked worker of `nlp.pipe(n_process=...)` hangs on the thread pool that it inherits.
-    if hasattr(os, "register_at_fork"):
-        os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
+class Bridge(Shim):
+    """Loaded weights stay NumPy arrays until training, a GPU or a lack of runtime needs torch."""
 
-
-def _trainable(module: torch.nn.Module) -> list[torch.nn.Parameter]:
-    return [weight for weight in module.parameters() if weight.requires_grad]
-
-
-class TorchBridge(Shim):
-    """Holds a module that predicts and is saved, and a copy of it that trains.
-
-    The first follows the second, as a moving average if the optimizer has `use_averages`.
-    Neither ever changes mode, so threads can predict at once.
-    """
-
-    def __init__(self, module_class: Callable[..., torch.nn.Module], rate_scale: float = 1.0):
+    def __init__(self, kind: str, runtime_class: Callable | None, rate_scale: float = 1.0):
         super().__init__(None)
-        _survive_forks()
-        self._rate_scale = rate_scale
-        self._module_class = module_class
-        self._trainee: Any = None
-        self._optimizer: Any = None
-        self._updates = 0
-        self.device = torch.device("cpu")
+        self._kind, self._runtime_class, self._rate_scale = kind, runtime_class, rate_scale
+        self._saved: Weights | None = None
+        self._trainer: Trainer | None = None
+        self._runtime: Any = None
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__.update(state)
-        _survive_forks()
-        # Set while a spawned worker of `nlp.pipe(n_process=...)` reads its arguments.
-        if getattr(multiprocessing.current_process(), "_inheriting", False):
-            torch.set_num_threads(1)
-
-    def build(self, **arguments: Any) -> None:
-        self.cfg = arguments
-        self.device = get_torch_default_device()
-        self._model = self._module_class(**arguments).to(self.device).eval()
-        self._trainee, self._optimizer, self._updates = None, None, 0
-        self.weights_changed()
-
-    def weights_changed(self) -> None:
-        forget_derived(self.module)
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"_runtime": None}
 
     @property
     def is_built(self) -> bool:
-        return self._model is not None
+        return self._saved is not None or self._trainer is not None
+
+    def build(self, **arguments: Any) -> None:
+        """Start from random weights."""
+        self.cfg, self._saved, self._runtime = arguments, None, None
+        self._start_torch()
+
+    def _start_torch(self) -> "Trainer":
+        require_extra("torch", "training, or tagging on a GPU,")
+        from .trainer import Trainer
+
+        self._trainer = Trainer(self._kind, self.cfg, self._saved)
+        self._saved = None
+        return self._trainer
+
+    def _check_built(self) -> None:
+        if not self.is_built:
+            raise ValueError("The model has no weights: call nlp.initialize() or load a pipeline.")
+
+    @property
+    def trainer(self) -> "Trainer":
+        self._check_built()
+        return self._trainer or self._start_torch()
 
     @property
     def module(self) -> Any:
-        if self._model is None:
-            raise ValueError("The model has no weights: call nlp.initialize() or load a pipeline.")
-        return self._model
+        return self.trainer.module
 
-    def __call__(self, inputs: tuple, is_train: bool) -> tuple[list[torch.Tensor], Callable]:
-        """Give the module's outputs, and a callback that takes the gradient of each."""
-        if not is_train:
-            with torch.inference_mode():
-                return list(self.module(*inputs)), lambda gradients: None
-        self._start_training()
-        with torch.enable_grad():
-            outputs = self._trainee(*inputs)
+    def _weights(self) -> Weights:
+        return self.trainer.weights() if self._saved is None else self._saved
 
-        def backprop(gradients: list[torch.Tensor]) -> None:
-            live = [i for i, output in enumerate(outputs) if output.requires_grad]
-            torch.autograd.backward(
-                [outputs[i] for i in live], [gradients[i].to(outputs[i]) for i in live]
-            )
+    @property
+    def runtime(self) -> Any:
+        runtime = self._runtime
+        if runtime is None and self._runtime_class is not None:
+            runtime = self._runtime = self._runtime_class(self._weights(), **self.cfg)
+        return runtime
 
-        return [output.detach() for output in outputs], backprop
-
-    def _start_training(self) -> None:
-        if self._trainee is None:
-            frozen = {id(w): w for w in self.module.parameters() if not w.requires_grad}
-            self._trainee = copy.deepcopy(self.module, frozen).train()
-            self._optimizer = torch.optim.Adam(_trainable(self._trainee), fused=True)
+    @property
+    def predicts_in_torch(self) -> bool:
+        on_gpu = self._trainer is not None and self._trainer.device.type != "cpu"
+        return on_gpu or self._runtime_class is None
 
     def training_state(self) -> dict[str, Any] | None:
-        """What `to_bytes` leaves out: the weights before averaging, and Adam's moments."""
-        if self._trainee is None:
-            return None
-        weights = [weight.detach() for weight in _trainable(self._trainee)]
-        return {"weights": weights, "adam": self._optimizer.state_dict(), "updates": self._updates}
+        return None if self._trainer is None else self._trainer.training_state()
 
     def resume_training(self, state: dict[str, Any] | None) -> None:
         if state is not None:
-            self._start_training()
-            for weight, saved in zip(_trainable(self._trainee), state["weights"], strict=True):
-                weight.data.copy_(saved)
-            self._optimizer.load_state_dict(state["adam"])
-            self._updates = state["updates"]
+            self.trainer.resume_training(state)
 
     def finish_update(self, optimizer: Optimizer) -> None:
-        """Step torch's fused Adam, with the settings that thinc's optimizer has now."""
-        weights = [] if self._trainee is None else _trainable(self._trainee)
-        if all(weight.grad is None for weight in weights):
-            return
-        self._optimizer.param_groups[0].update(
-            lr=float(optimizer.learn_rate * self._rate_scale),
-            betas=(optimizer.b1, optimizer.b2),
-            eps=optimizer.eps,
-            weight_decay=optimizer.L2,
-            decoupled_weight_decay=optimizer.L2_is_weight_decay,
-        )
-        if optimizer.grad_clip:
-            torch.nn.utils.clip_grad_norm_(weights, optimizer.grad_clip)
-        self._optimizer.step()
-        self._optimizer.zero_grad()
-
-        self._updates += 1
-        # thinc's own rate of averaging.
-        share = 1.0 if optimizer.averages is None else max(9 / (10 + self._updates), 1e-4)
-        with torch.no_grad():
-            for average, weight in zip(_trainable(self.module), weights, strict=True):
-                average.lerp_(weight, share)
-        self.weights_changed()
+        if self._trainer is not None and self._trainer.finish_update(optimizer, self._rate_scale):
+            self._runtime = None
 
     def to_device(self, device_type: str, device_id: int) -> None:
-        if self.is_built:
-            self.device = torch.device("cpu" if device_type == "cpu" else f"cuda:{device_id}")
-            self.module.to(self.device)
-            self._trainee = self._optimizer = None
-            self.weights_changed()
+        if self._trainer is not None or (self.is_built and device_type != "cpu"):
+            self.trainer.to_device(device_type, device_id)
 
     def to_bytes(self) -> bytes:
         state = None
         if self.is_built:
             state = {
-                name: tensor.cpu().numpy().astype("<f4", copy=False).ravel().view(np.uint8).data
-                for name, tensor in self.module.state_dict().items()
+                name: values.astype("<f4", copy=False).view(np.uint8).data
+                for name, values in self._weights().items()
             }
         return srsly.msgpack_dumps({"format": FORMAT_VERSION, "args": self.cfg, "state": state})
 
-    def from_bytes(self, data: bytes | dict[str, Any]) -> "TorchBridge":
+    def from_bytes(self, data: bytes | dict[str, Any]) -> "Bridge":
         """Also takes, and empties, what `load_weights` has unpacked."""
         saved = data if isinstance(data, dict) else srsly.msgpack_loads(data)
         check_format(saved["format"])
-        if saved["state"] is not None:
-            self.build(**saved["args"])
-            for name, tensor in self.module.state_dict().items():
-                staged = tensor.cpu()
-                staged.numpy()[...] = np.frombuffer(saved["state"].pop(name), "<f4").reshape(
-                    tensor.shape
-                )
-                tensor.copy_(staged)
+        if (state := saved["state"]) is not None:
+            weights = {
+                name: np.frombuffer(state.pop(name), "<f4").astype(np.float32, copy=False)
+                for name in list(state)
+            }
+            check_numbers(weights.values())
+            self.cfg, self._saved, self._trainer, self._runtime = saved["args"], weights, None, None
+            if self._runtime_class is None or get_current_ops().device_type != "cpu":
+                self._start_torch()
+            else:
+                self._runtime = self._runtime_class(weights, **self.cfg)
         return self
-
-
-def load_weights(model: Model, path: Path) -> None:
-    """As `model.from_disk`, which would hold a transformer in memory four times and not twice."""
-    saved = srsly.msgpack_loads(path.read_bytes())
-    for node, shims in zip(model.walk(), saved["shims"], strict=False):  # `from_dict` checks
-        for place, shim in enumerate(node.shims[: len(shims)]):
-            if isinstance(shim, TorchBridge):
-                shims[place] = srsly.msgpack_loads(shims[place])
-    model.from_dict(saved)

@@ -6,26 +6,23 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-import torch
 from spacy.tokens import Doc
 from spacy.vectors import Vectors
 from thinc.api import Model
 from thinc.types import Floats2d
 
 from ..crf.packing import distinct, lengths_of
-from ..nn.cache import WordCache
-from ..nn.encoder import Encoder, Text
-from ..nn.words import UNKNOWN_WORD
+from ..runtime.encoder import Encoder
+from ..text.inputs import UNKNOWN_WORD, Text
 from ..text.layout import Layout, check_ignore
 from . import vectors as vector_table
-from .bridge import TorchBridge
+from .bridge import Bridge
 from .features import N_SHAPE_FLAGS, N_SPECIAL_CHARS, Featurizer, learn_lexicon
 from .rows import encode_tokens
 
 ENCODER_NAME = "spacy_crf.bilstm_encoder"
 _LOWEST = dict.fromkeys(["char_width", "char_kernel", "max_chars", "lstm_depth"], 1)
 _LOWEST |= dict.fromkeys(["word_width", "max_words", "char_filters", "projection", "lstm_width"], 0)
-CACHED_WORDS = 24_000  # 74 MB at the default width
 
 
 def build_bilstm_encoder(
@@ -61,28 +58,20 @@ def build_bilstm_encoder(
     )
 
 
-class EncoderBridge(TorchBridge):
+class EncoderBridge(Bridge):
     def __init__(self) -> None:
-        super().__init__(Encoder)
-        self._reader: tuple[Featurizer, WordCache] | None = None
+        super().__init__("encoder", Encoder)
+        self._featurizer: Featurizer | None = None
 
-    def reader(self, lexicon: dict[str, Any], vectors: Vectors) -> tuple[Featurizer, WordCache]:
+    def featurizer(self, lexicon: dict[str, Any], vectors: Vectors) -> Featurizer:
         """Vectors come from the Docs, as a sourced component keeps its old pipeline's vocab."""
-        known = self._reader
-        if known is None or not known[0].serves(lexicon, vectors, self.device):
-            known = self._reader = (
-                Featurizer(lexicon, vectors, self.device),
-                WordCache(CACHED_WORDS),
-            )
+        known = self._featurizer
+        if known is None or not known.serves(lexicon, vectors):
+            known = self._featurizer = Featurizer(lexicon, vectors)
         return known
 
-    def weights_changed(self) -> None:
-        super().weights_changed()
-        if self._reader is not None:
-            self._reader = self._reader[0], WordCache(CACHED_WORDS)
-
     def __getstate__(self) -> dict[str, Any]:
-        return self.__dict__ | {"_reader": None}
+        return super().__getstate__() | {"_featurizer": None}
 
 
 def prepare_encoders(model: Model, vectors: Vectors) -> None:
@@ -91,8 +80,8 @@ def prepare_encoders(model: Model, vectors: Vectors) -> None:
         if node.name == ENCODER_NAME and node.attrs["lexicon"]:
             bridge: Any = node.shims[0]
             # The right vectors may yet come with the Docs. If not, prediction says so.
-            with contextlib.suppress(ValueError):
-                bridge.reader(node.attrs["lexicon"], vectors)
+            with contextlib.suppress(vector_table.WrongVectors):
+                bridge.featurizer(node.attrs["lexicon"], vectors)
 
 
 def _initialize(model: Model, X: list[Doc] | None = None, Y: Any = None) -> None:
@@ -140,7 +129,7 @@ def _initialize(model: Model, X: list[Doc] | None = None, Y: Any = None) -> None
     if settings["word_dropout"]:
         # Rare words are hidden most, so that the model learns to do without them.
         rates = [max(1 / (1 + count), settings["word_dropout"]) for count in words.values()]
-        bridge.module.words.drop_rates[1:] = torch.tensor(rates)
+        bridge.module.words.drop_rates[1:] = bridge.module.words.drop_rates.new_tensor(rates)
     elif settings["word_width"]:
         # Nothing may ever train this row, and at random it would stand for some kind of word.
         bridge.module.words.embedding.weight.data[UNKNOWN_WORD] = 0
@@ -159,7 +148,7 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats
             layout.form_of,
             lengths_of(layout.starts),
             distinct(groups)[1],
-            *bridge.reader(model.attrs["lexicon"], docs[0].vocab.vectors),
+            bridge.featurizer(model.attrs["lexicon"], docs[0].vocab.vectors),
         )
         return text, model.attrs["dropout_rate"]
 

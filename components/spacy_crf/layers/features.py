@@ -4,13 +4,10 @@ from collections import Counter
 from typing import Any
 
 import numpy as np
-import torch
 from spacy.vectors import Vectors
-from thinc.api import xp2torch
-from torch.nn import functional
 
-from ..nn.chars import PADDING
-from ..nn.words import UNKNOWN_WORD, WordFeatures
+from ..runtime.words import standardize
+from ..text.inputs import PADDING, UNKNOWN_WORD, WordFeatures
 from .vectors import VectorIndex
 
 N_SHAPE_FLAGS = 6
@@ -32,44 +29,40 @@ def learn_lexicon(counts: Counter[str], max_words: int) -> tuple[Counter[str], s
 
 
 class Featurizer:
-    def __init__(self, lexicon: dict[str, Any], vectors: Vectors, device: torch.device):
-        self._device = device
+    def __init__(self, lexicon: dict[str, Any], vectors: Vectors):
         self.lexicon = lexicon
         self._vectors, self._table, self._n_keys = vectors, vectors.data, vectors.n_keys
         self._word_ids = {word: i for i, word in enumerate(lexicon["words"], UNKNOWN_WORD + 1)}
         points = np.array([*map(ord, _WORD_START + _WORD_END + lexicon["chars"])])
         # One longer than needed: the last place stands for every code point beyond it.
-        self._char_ids = np.full(points.max() + 2, _UNKNOWN_CHAR)
+        self._char_ids = np.full(points.max() + 2, _UNKNOWN_CHAR, np.int64)
         self._char_ids[points] = np.arange(len(points)) + _UNKNOWN_CHAR + 1
         self._index = None
         if lexicon["vectors"]:
             self._index = VectorIndex(vectors)
             self._index.check(lexicon["vectors"])
 
-    def serves(self, lexicon: dict[str, Any], vectors: Vectors, device: torch.device) -> bool:
+    def serves(self, lexicon: dict[str, Any], vectors: Vectors) -> bool:
         same_vectors = self._vectors is vectors and self._table is vectors.data
         same_vectors = same_vectors and self._n_keys == vectors.n_keys
-        return self.lexicon is lexicon and same_vectors and self._device == device
+        return self.lexicon is lexicon and same_vectors
 
     def __call__(self, forms: list[str]) -> WordFeatures:
         ids = np.array([self._word_ids.get(form.lower(), UNKNOWN_WORD) for form in forms])
         flags = _shapes(forms) if self.lexicon["shapes"] else np.zeros((0, len(forms)))
         if self._index is None:
-            vectors = torch.zeros(len(forms), 0, 0, device=self._device)
+            vectors = np.zeros((len(forms), 0, 0), np.float32)
         else:
             table, rows, vector_flags = self._index.look_up(forms)
             if self.lexicon["static_vectors"]:
                 flags = np.concatenate([flags, vector_flags])
             else:
                 rows = rows[:, :1]
-            found = table[rows]
+            found = table[rows].astype(np.float32, copy=False)
             found[(rows < 0).nonzero()] = 0
-            vectors = functional.layer_norm(self._tensor(found), table.shape[1:])
+            vectors = standardize(found)
         flags = flags.T.astype(np.float32, order="C")
-        return WordFeatures(self._tensor(ids), *self._chars(forms), self._tensor(flags), vectors)
-
-    def _tensor(self, array: Any) -> torch.Tensor:
-        return xp2torch(array, device=self._device)
+        return WordFeatures(ids, *self._chars(forms), flags, vectors)
 
     def _chars(self, forms: list[str]) -> tuple[np.ndarray, np.ndarray]:
         """A start mark, the characters and an end mark. A long word keeps its two ends."""
@@ -78,7 +71,7 @@ class Featurizer:
         cut = [form if len(form) <= limit else form[:head] + form[-tail:] for form in forms]
         joined = _WORD_START + (_WORD_END + _WORD_START).join(cut) + _WORD_END
         points = np.frombuffer(joined.encode("utf-32-le"), "<u4")
-        return self._char_ids.take(points, mode="clip"), np.fromiter(map(len, cut), np.intp) + 2
+        return self._char_ids.take(points, mode="clip"), np.fromiter(map(len, cut), np.int64) + 2
 
 
 def _shapes(forms: list[str]) -> np.ndarray:

@@ -3,15 +3,14 @@
 from collections.abc import Callable
 from typing import Any
 
-import torch
 from spacy.tokens import Doc
-from thinc.api import Model, torch2xp, xp2torch
+from thinc.api import Model, to_numpy
 from thinc.types import Floats2d
 
 from ..crf.scores import ChainScores
 from ..errors import InputError
-from ..nn.head import Head
-from .bridge import TorchBridge
+from ..runtime.head import Head
+from .bridge import Bridge
 
 
 def build_crf(tok2vec: Model[list[Doc], list[Floats2d]]) -> Model[list[Doc], ChainScores]:
@@ -31,7 +30,7 @@ def _build(tok2vec: Model, *, crf: bool) -> Model:
         refs={"tok2vec": tok2vec},
         dims={"nO": None},
         attrs={"crf": crf, "dropout_rate": 0.0, "resize_output": _resize},
-        shims=[TorchBridge(Head)],
+        shims=[Bridge("head", Head)],
     )
 
 
@@ -54,27 +53,22 @@ def _resize(model: Model, n_tags: int) -> Model:
 
 def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[ChainScores, Callable]:
     bridge: Any = model.shims[0]
-    device, xp = bridge.device, model.ops.xp
+    ops = model.ops
     rows, backprop_rows = model.layers[0](docs, is_train)
-    states = xp2torch(rows[0] if len(rows) == 1 else xp.concatenate(rows), is_train, device)
+    states = rows[0] if len(rows) == 1 else ops.xp.concatenate(rows)
     if bridge.is_built and states.shape[1] != bridge.cfg["width"]:
         raise InputError(
             f"The encoder gives rows of width {states.shape[1]}, not {bridge.cfg['width']}: "
             f"set the listener's `width = {states.shape[1]}`."
         )
-    outputs, backprop_outputs = bridge((states, model.attrs["dropout_rate"]), is_train)
+    # Decoding takes many small steps, which the CPU does best wherever the encoder runs.
+    if not is_train:
+        return bridge.runtime(to_numpy(states)), lambda gradient: []
+    inputs = states, model.attrs["dropout_rate"]
+    outputs, backprop_outputs = bridge.trainer.begin_update(inputs, ops)
 
     def backprop(gradient: ChainScores) -> Any:
-        backprop_outputs([torch.from_numpy(part) for part in gradient])
-        assert states.grad is not None
-        flat = torch2xp(states.grad, ops=model.ops)
-        return backprop_rows(model.ops.unflatten(flat, model.ops.asarray1i(list(map(len, docs)))))
+        (flat,) = backprop_outputs(gradient)
+        return backprop_rows(ops.unflatten(flat, ops.asarray1i(list(map(len, docs)))))
 
-    # Decoding takes many small steps, which the CPU does best wherever the model runs.
-    return ChainScores(
-        *(output.cpu().numpy() for output in outputs)
-    ), backprop if is_train else _no_op
-
-
-def _no_op(gradient: ChainScores) -> list:
-    return []
+    return ChainScores(*map(to_numpy, outputs)), backprop

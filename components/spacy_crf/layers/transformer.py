@@ -11,10 +11,9 @@ from thinc.types import Floats2d
 
 from ..crf.packing import ranges
 from ..extras import require_extra
-from ..nn.transformer import Subwords, Transformer
+from ..text.inputs import Subwords
 from ..text.layout import Layout, check_ignore
-from .bridge import TorchBridge
-from .pretrained import load_pretrained
+from .bridge import Bridge
 from .rows import encode_tokens
 
 TRANSFORMER_NAME = "spacy_crf.transformer_encoder"
@@ -56,11 +55,11 @@ def build_transformer_encoder(
     )
 
 
-class TransformerBridge(TorchBridge):
+class TransformerBridge(Bridge):
     """Holds the settings that are not saved, so that a config can change them later."""
 
     def __init__(self, rate_scale: float, bf16: bool):
-        super().__init__(Transformer, rate_scale)
+        super().__init__("transformer", None, rate_scale)
         self.bf16 = bf16
         self._splitter: Splitter | None = None
 
@@ -70,7 +69,7 @@ class TransformerBridge(TorchBridge):
         return self._splitter
 
     def __getstate__(self) -> dict[str, Any]:
-        return self.__dict__ | {"_splitter": None}
+        return super().__getstate__() | {"_splitter": None}
 
 
 class Splitter:
@@ -99,6 +98,8 @@ class Splitter:
 
 
 def _initialize(model: Model, X: list[Doc] | None = None, Y: Any = None) -> None:
+    from .pretrained import load_pretrained
+
     wanted = model.attrs["pretrained"]
     found = load_pretrained(wanted["name"], wanted["attention_dropout"])
     arguments = dict(wanted["arguments"])

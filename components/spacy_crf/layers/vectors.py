@@ -8,6 +8,9 @@ from spacy.strings import get_string_id
 from spacy.vectors import Vectors
 from thinc.api import to_numpy
 
+from ..errors import InputError
+from .stored import are_sound
+
 N_SLOTS = 3  # the word as written, lower-cased, and its part before a hyphen
 N_FLAGS = 8  # for each of four casings, whether the table has it and how common it is
 _SAMPLED_ROWS = 256
@@ -15,8 +18,17 @@ _SAMPLED_ROWS = 256
 _LOG_OF_RAREST_RANK, _LOG_RANK_SCALE = 14, 3
 
 
+class WrongVectors(ValueError):
+    pass
+
+
 class VectorIndex:
     def __init__(self, vectors: Vectors):
+        if not are_sound(vectors.data):
+            raise InputError(
+                f"The vector table {vectors.name!r} has values that are NaN, infinite or absurdly "
+                "large. Copy, install or build it again."
+            )
         self.vectors = vectors
         count = len(vectors.key2row)
         self._listed_keys = np.fromiter(vectors.key2row, np.uint64, count)
@@ -45,7 +57,7 @@ class VectorIndex:
     def check(self, trained_on: dict[str, Any]) -> None:
         if self.fingerprint(trained_on)["sha256"] != trained_on["sha256"]:
             here = _describe(self.fingerprint()) if self.vectors.size else "no vectors"
-            raise ValueError(
+            raise WrongVectors(
                 f"Wrong vectors: the model was trained with {_describe(trained_on)}, but this "
                 f"pipeline has {here}. Use it in a pipeline with the vectors that it was trained "
                 "with (in a config, set [initialize] vectors), or train it again with these."

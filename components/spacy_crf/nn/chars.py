@@ -3,9 +3,7 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from .cache import derived
-
-PADDING = 0  # what a filter sees beyond the ends of a word
+from ..text.inputs import PADDING, WordFeatures
 
 
 class CharCNN(nn.Module):
@@ -26,16 +24,12 @@ class CharCNN(nn.Module):
         embedded = self.embedding(torch.arange(self.embedding.num_embeddings, device=weight.device))
         return (embedded @ weight.permute(2, 1, 0).contiguous()).flatten(0, 1)
 
-    def forward(self, chars: np.ndarray, lengths: np.ndarray) -> torch.Tensor:
-        """(words, filters), from the characters of word after word."""
-        table, (kernel,) = derived(self, self._table), self.convolution.kernel_size
-        words, offsets = np.arange(len(lengths)).repeat(lengths), np.arange(kernel)
-        places = np.arange(len(chars)) + words * (kernel - 1)
-        spaced = np.full(places[-1] + kernel, PADDING)
-        spaced[places + (kernel - 1) // 2] = chars
-        seen = spaced[places[:, None] + offsets] + offsets * (len(table) // kernel)
+    def forward(self, words: WordFeatures) -> torch.Tensor:
+        """(words, filters)"""
+        table, (kernel,), lengths = self._table(), self.convolution.kernel_size, words.n_chars
+        seen = words.char_windows(kernel) + np.arange(kernel) * (len(table) // kernel)
         windows = torch.as_tensor(seen, device=table.device)
-        word_of = torch.as_tensor(words, device=table.device)
+        word_of = torch.as_tensor(np.arange(len(lengths)).repeat(lengths), device=table.device)
 
         found = functional.embedding_bag(windows, table.detach(), mode="sum")
         best = _word_maxima(found, word_of, len(lengths))

@@ -12,7 +12,6 @@ import torch
 from torch import nn
 
 from ..crf.packing import Packing
-from .cache import derived
 from .products import linear, summed_outer
 
 
@@ -33,7 +32,7 @@ class BiLSTM(nn.Module):
 
     def gates(self, inputs: torch.Tensor) -> torch.Tensor:
         """What each input adds to the gates, wherever it stands."""
-        weight, bias, _ = derived(self, self._scaled)
+        weight, bias, _ = self._scaled()
         return linear(inputs, weight).add_(bias)
 
     def forward(self, gates: torch.Tensor, rows: np.ndarray, packing: Packing) -> torch.Tensor:
@@ -42,7 +41,7 @@ class BiLSTM(nn.Module):
         directions = np.arange(2)
         lookups = torch.as_tensor((2 * rows[places] + directions).ravel(), device=gates.device)
         table = gates.view(2 * len(gates), -1)
-        recurrent = derived(self, self._scaled)[2]
+        recurrent = self._scaled()[2]
         if torch.is_grad_enabled():
             halves = _Recurrence.apply(table, recurrent, lookups, packing.sizes)
         else:

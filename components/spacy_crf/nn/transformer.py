@@ -3,7 +3,7 @@
 import copy
 import json
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import torch
@@ -11,6 +11,7 @@ from torch import nn
 from torch.utils.checkpoint import checkpoint
 
 from ..crf.packing import ranges
+from ..text.inputs import Subwords
 from ..text.windows import Block, window_blocks
 from .cache import derived
 
@@ -20,12 +21,6 @@ BLOCK_SIZE = 2048
 _CPU_BLOCK_SIZE = 128
 # oneDNN compiles and keeps a kernel for each shape, so it is shown only a few.
 _LENGTH_STEP = 16
-
-
-class Subwords(NamedTuple):
-    ids: np.ndarray  # (subwords,) of Doc after Doc
-    is_first: np.ndarray  # (subwords,) true once for each word
-    lengths: np.ndarray  # (Docs,)
 
 
 def has_bf16(device: torch.device) -> bool:

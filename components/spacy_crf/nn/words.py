@@ -1,26 +1,12 @@
 """Everything that depends on the word alone. It runs once for each distinct word."""
 
-from typing import NamedTuple
-
-import numpy as np
 import torch
 from torch import nn
 
+from ..text.inputs import UNKNOWN_WORD, WordFeatures
 from .chars import CharCNN
 from .dropout import dropout
 from .products import linear
-
-UNKNOWN_WORD = 0
-
-
-class WordFeatures(NamedTuple):
-    """One row for each distinct word."""
-
-    ids: torch.Tensor  # (words,)
-    chars: np.ndarray  # of word after word
-    n_chars: np.ndarray  # (words,)
-    flags: torch.Tensor  # (words, flags)
-    vectors: torch.Tensor  # (words, slots, width), zero where there is no vector
 
 
 class WordEncoder(nn.Module):
@@ -60,25 +46,25 @@ class WordEncoder(nn.Module):
         self.normalize = nn.LayerNorm(projection) if projection else nn.Identity()
 
     def forward(self, words: WordFeatures, rate: float) -> torch.Tensor:
-        parts = [words.vectors.flatten(1)] if self.vector_slots else []
+        ids, flags, vectors = (
+            torch.as_tensor(array, device=self.drop_rates.device)
+            for array in (words.ids, words.flags, words.vectors)
+        )
+        parts = [vectors.flatten(1)] if self.vector_slots else []
         if self.embedding is not None:
-            ids = words.ids
             if self.training:
                 dropped = torch.rand(len(ids), device=ids.device) < self.drop_rates[ids]
                 ids = ids.masked_fill(dropped, UNKNOWN_WORD)
             embedded = self.embedding.weight.index_select(0, ids)
             # Learning only the change lets a word unseen in training keep its own vector.
-            parts.append(embedded + words.vectors[:, 0] if self.word_from_vectors else embedded)
+            parts.append(embedded + vectors[:, 0] if self.word_from_vectors else embedded)
         if self.chars is not None:
-            parts.append(self.chars(words.chars, words.n_chars))
+            parts.append(self.chars(words))
         if self.project is None:
-            return torch.cat([*parts, words.flags], dim=1)
+            return torch.cat([*parts, flags], dim=1)
 
-        if not self.training:
-            projected = linear(torch.cat([*parts, words.flags], dim=1), self.project.weight)
-            return self.normalize(projected.add_(self.project.bias))
         # Part by part, so that no gradient is computed for the frozen vectors.
-        parts = [*(dropout(part, rate) for part in parts), words.flags]
+        parts = [*(dropout(part, rate) for part in parts), flags]
         weights = self.project.weight.split([part.shape[1] for part in parts], dim=1)
         projected = sum(map(linear, parts, weights), self.project.bias)
         return self.normalize(projected)

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
+import srsly
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
@@ -12,13 +13,15 @@ from spacy.training import Example, validate_get_examples
 from spacy.vocab import Vocab
 from thinc.api import Model
 
+from ..crf.blocks import Emit
+from ..crf.chain import Chain
 from ..crf.losses import crf_loss
 from ..crf.packing import Packing, lengths_of
-from ..crf.scores import ChainScores
+from ..crf.scores import ChainScores, restrict
 from ..errors import InputError
-from ..layers.bridge import FORMAT_VERSION, check_format, load_weights
 from ..layers.encoder import prepare_encoders
-from ..text.layout import Layout, check_ignore
+from ..layers.stored import FORMAT_VERSION, check_format, dump_weights, load_weights, reading
+from ..text.layout import LaidOut, Layout, check_ignore
 from .constraints import Constraints
 from .initialization import initialize_model, read_tagged_tokens
 
@@ -28,6 +31,9 @@ _TOKENS_AT_A_TIME = 16_000
 
 class CRFPipe(TrainablePipe):
     """A task says what its tags are, which of them gold permits, and how to decode them."""
+
+    # The model's transitions, which are one object until its weights change, and their Chain.
+    _chain: tuple[np.ndarray, Chain] | None = None
 
     def __init__(
         self,
@@ -121,7 +127,7 @@ class CRFPipe(TrainablePipe):
         self, examples: list[Example], layout: Layout, scores: ChainScores
     ) -> tuple[float, ChainScores]:
         gold = self._gold(examples, layout)
-        return crf_loss(scores, gold.permitted, Packing(lengths_of(gold.starts)))
+        return crf_loss(scores, gold.permitted(), Packing(lengths_of(gold.starts)))
 
     def _loss_by(
         self, loss_of_words: Callable, examples: list[Example], scores: ChainScores
@@ -129,31 +135,74 @@ class CRFPipe(TrainablePipe):
         layout = Layout([example.predicted for example in examples], self.ignore)
         if not layout:
             return 0.0, ChainScores(*map(np.zeros_like, scores))
-        loss, gradient = loss_of_words(examples, layout, self._of_words(scores, layout))
+        of_words = scores._replace(emissions=scores.emissions[layout.first_token])
+        loss, gradient = loss_of_words(examples, layout, self._legal(of_words))
         d_emissions = np.zeros_like(scores.emissions)
         d_emissions[layout.first_token] = gradient.emissions
         return loss, gradient._replace(emissions=d_emissions)
 
-    def _of_words(self, scores: ChainScores, layout: Layout) -> ChainScores:
-        return scores._replace(emissions=scores.emissions[layout.first_token])
+    def _legal(self, scores: ChainScores) -> ChainScores:
+        return scores
+
+    def _read(
+        self, docs: Sequence[Doc], layout: Layout, presets: Constraints | None
+    ) -> tuple[Emit, Chain]:
+        """The model's scores for the words, as the decoders take them."""
+        scores = self.model.predict(LaidOut(docs, layout))
+        known = self._chain
+        if known is None or known[0] is not scores.transitions:
+            known = self._chain = scores.transitions, Chain.of(self._legal(scores))
+
+        def emit(words: np.ndarray) -> np.ndarray:
+            emissions = scores.emissions[layout.first_token[words]]
+            return emissions if presets is None else restrict(emissions, presets.permitted(words))
+
+        return emit, known[1]
 
     def predict(self, docs: Iterable[Doc]) -> list[Any]:
         return [found for batch in _by_tokens(docs) for found in self._predict_batch(batch)]
 
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        parts = srsly.msgpack_loads(super().to_bytes(exclude=[*exclude, "model"]))
+        if "model" not in exclude:
+            parts["model"] = b"".join(dump_weights(self.model))
+        return srsly.msgpack_dumps(parts)
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        super().to_disk(path, exclude=[*exclude, "model"])
+        if "model" not in exclude:
+            with Path(path, "model").open("wb") as file:
+                file.writelines(dump_weights(self.model))
+
     # Both read the settings first: a newer format's weights may not even parse.
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
-        super().from_bytes(data, exclude=[*exclude, "model", "vocab"])
-        check_format(self.cfg["format"])
-        super().from_bytes(data, exclude=exclude)
+        with reading(f"the data of '{self.name}'"):
+            super().from_bytes(data, exclude=[*exclude, "model", "vocab"])
+            self._check_settings()
+            super().from_bytes(data, exclude=[*exclude, "model"])
+            weights = None if "model" in exclude else srsly.msgpack_loads(data).get("model")
+            if weights is not None:
+                self._load_weights(weights)
         return self._loaded()
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
-        super().from_disk(path, exclude=[*exclude, "model", "vocab"])
-        check_format(self.cfg["format"])
+        with reading(Path(path, "cfg")):
+            super().from_disk(path, exclude=[*exclude, "model", "vocab"])
+            self._check_settings()
         super().from_disk(path, exclude=[*exclude, "model"])
         if "model" not in exclude:
-            load_weights(self.model, Path(path, "model"))
+            with reading(Path(path, "model")):
+                self._load_weights(Path(path, "model"))
         return self._loaded()
+
+    def _check_settings(self) -> None:
+        check_format(self.cfg["format"])
+
+    def _load_weights(self, source: Path | bytes) -> None:
+        load_weights(self.model, source)
+        n_tags = self.model.maybe_get_dim("nO")
+        if self.labels and n_tags != self._n_tags:
+            raise ValueError(f"it has {n_tags} tags, and the labels in cfg need {self._n_tags}")
 
     def _loaded(self) -> Self:
         read_tagged_tokens(self.model, self.ignore)

@@ -16,13 +16,24 @@ from ..crf.schemes import Scheme, Spans
 from ..text.layout import Layout
 
 MISSING, INSIDE, OUTSIDE, BEGIN = range(4)  # the values of `token.ent_iob`
+ANY, ANY_START = -1, -2
 _IOB_OF_BILUO = {"B": BEGIN, "U": BEGIN, "I": INSIDE, "L": INSIDE, "O": OUTSIDE}
 
 
 class Constraints(NamedTuple):
-    permitted: np.ndarray  # (words, tags)
-    known: np.ndarray  # (words,) true where only one tag is left
+    tags: np.ndarray  # (words,) the one tag that is left, or else ANY or ANY_START
     starts: np.ndarray  # (words,) sentence starts, none of which splits a known entity
+    may_start: np.ndarray  # (tags,) those that ANY_START leaves
+
+    @property
+    def known(self) -> np.ndarray:
+        return self.tags >= 0
+
+    def permitted(self, words: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """(words, tags)"""
+        tags = self.tags[words, None]
+        free = (tags == ANY) | ((tags == ANY_START) & self.may_start)
+        return free | (tags == np.arange(len(self.may_start)))
 
 
 def entity_marks(doc: Doc) -> np.ndarray:
@@ -76,9 +87,8 @@ def constrain(
     known = iob[layout.first_token] != MISSING
     known[spans.rows()] = True
     spans = spans.select(spans.labels >= 0)
-    permitted = np.ones((len(layout), scheme.n_tags), dtype=bool)
-    permitted[known] = scheme.encode(spans, len(layout))[known, None] == np.arange(scheme.n_tags)
+    tags = np.full(len(layout), ANY)
     # In BIO nothing else stops the next word from making a known entity longer.
-    following = spans.ends[spans.ends < len(layout)]
-    permitted[following] &= scheme.may_start
-    return Constraints(permitted, known, starts)
+    tags[spans.ends[spans.ends < len(layout)]] = ANY_START
+    tags[known] = scheme.encode(spans, len(layout))[known]
+    return Constraints(tags, starts, scheme.may_start)

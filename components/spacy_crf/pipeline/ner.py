@@ -1,4 +1,5 @@
 import functools
+import math
 from collections.abc import Callable, Iterable, Sequence
 from itertools import compress
 
@@ -14,7 +15,7 @@ from ..crf.lattice import Lattice
 from ..crf.losses import expected_use, soft_loss
 from ..crf.packing import Packing, lengths_of
 from ..crf.schemes import Scheme
-from ..crf.scores import ChainScores, legal, restrict
+from ..crf.scores import ChainScores, legal
 from ..text.layout import Layout
 from .annotation import Prediction, write_candidates, write_entities
 from .base import CRFPipe
@@ -105,8 +106,13 @@ class CRFEntityRecognizer(CRFPipe):
         target = expected_use(*teacher_spans(examples, layout, self.labels), self._scheme, packing)
         return soft_loss(scores, target, packing)
 
-    def _of_words(self, scores: ChainScores, layout: Layout) -> ChainScores:
-        scores = super()._of_words(scores, layout)
+    def _check_settings(self) -> None:
+        super()._check_settings()
+        temperature, bonus = map(self.cfg["calibration"].get, UNCALIBRATED)
+        if not (0 < temperature < math.inf and math.isfinite(bonus)):
+            raise ValueError(f"its calibration is {self.cfg['calibration']}")
+
+    def _legal(self, scores: ChainScores) -> ChainScores:
         return legal(scores, self._scheme) if self.model.attrs["crf"] else scores
 
     def _predict_batch(self, docs: Sequence[Doc]) -> Iterable[Prediction]:
@@ -115,28 +121,28 @@ class CRFEntityRecognizer(CRFPipe):
             return [Prediction([], []) for _ in docs]
         # spaCy's JSON reader can change a float's last digit.
         calibration = {key: round(value, 9) for key, value in self.cfg["calibration"].items()}
-        posterior = lattice.posterior(**calibration)
+        threshold = None if self.spans_key is None else self.threshold
+        nodes = lattice.weigh(**calibration, threshold=threshold)
         new = ~preset[lattice.best.starts]
-        confidences = lattice.confidences(posterior)[new]
+        confidences = lattice.confidences(nodes)[new]
         entities = entities_by_doc(lattice.best.select(new), confidences, layout, self.labels)
         candidates: list = [[] for _ in docs]
         if self.spans_key is not None:
-            spans, confidences = lattice.candidates(posterior, self.threshold)
+            spans, confidences = lattice.candidates(nodes, self.threshold)
             candidates = entities_by_doc(spans, confidences, layout, self.labels)
         return map(Prediction, entities, candidates)
 
     def _decode(self, docs: Sequence[Doc]) -> tuple[Layout, Lattice | None, np.ndarray]:
         """Also marks the words that earlier components have settled."""
         layout = Layout(docs, self.ignore)
-        starts, preset = layout.starts, np.zeros(len(layout), dtype=bool)
+        starts, settled, presets = layout.starts, np.zeros(len(layout), dtype=bool), None
         if not layout:
-            return layout, None, preset
-        scores = self._of_words(self.model.predict(docs), layout)
+            return layout, None, settled
         marks = np.concatenate([preset_marks(doc) for doc in docs])
         if not self.overwrite and marks.any():
-            permitted, preset, starts = constrain(marks, layout, self._scheme, self.labels)
-            scores = restrict(scores, permitted)
-        return layout, Lattice(scores, self._scheme, starts), preset
+            presets = constrain(marks, layout, self._scheme, self.labels)
+            starts, settled = presets.starts, presets.known
+        return layout, Lattice(*self._read(docs, layout, presets), self._scheme, starts), settled
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[Prediction]) -> None:
         register_confidence()  # a pickled component is never constructed

@@ -1,3 +1,4 @@
+import functools
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
@@ -10,13 +11,12 @@ from spacy.vocab import Vocab
 from thinc.api import Model
 
 from ..crf.packing import Packing, lengths_of, ranges
-from ..crf.scores import restrict
-from ..crf.viterbi import viterbi
+from ..crf.viterbi import best_tags
 from ..errors import InputError
 from ..text.layout import Layout
 from ..text.parts_of_speech import UNIVERSAL_TAGS
 from .base import CRFPipe
-from .constraints import Constraints, same_tokens
+from .constraints import ANY, Constraints, same_tokens
 
 # What spaCy's own pipelines give a whitespace token.
 _SPACE_TAGS = {"tag": "_SP", "pos": "SPACE"}
@@ -85,13 +85,13 @@ class CRFTagger(CRFPipe):
         return np.array([key or 0 for key in aligned], dtype=np.uint64)
 
     def _keys(self) -> np.ndarray:
-        return np.array(list(map(get_string_id, self.labels)), dtype=np.uint64)
+        return np.fromiter(_by_key(self.labels), np.uint64)
 
     def _constrain(self, tags: np.ndarray, layout: Layout) -> Constraints:
         """A word with none of the model's tags may take any."""
-        permitted = tags[layout.first_token, None] == self._keys()
-        known = permitted.any(axis=1)
-        return Constraints(permitted | ~known[:, None], known, layout.starts)
+        numbers = {key: number for number, key in enumerate(self._keys().tolist())}
+        found = [numbers.get(key, ANY) for key in tags[layout.first_token].tolist()]
+        return Constraints(np.array(found), layout.starts, np.ones(self._n_tags, dtype=bool))
 
     def _predict_batch(self, docs: Sequence[Doc]) -> list[np.ndarray]:
         layout = Layout(docs, self.ignore)
@@ -99,10 +99,9 @@ class CRFTagger(CRFPipe):
         tags = np.full(layout.offsets[-1], space, dtype=np.uint64)
         preset = np.concatenate(list(map(self._tags_of, docs))) * np.uint64(not self.overwrite)
         if layout:
-            scores = self._of_words(self.model.predict(docs), layout)
-            if preset.any():
-                scores = restrict(scores, self._constrain(preset, layout).permitted)
-            best = self._keys()[viterbi(scores, Packing(lengths_of(layout.starts)))]
+            presets = self._constrain(preset, layout) if preset.any() else None
+            packing = Packing(lengths_of(layout.starts))
+            best = self._keys()[best_tags(*self._read(docs, layout, presets), packing)]
             # A word that line breaks cut has a token at every other place.
             n_parts = (layout.last_token - layout.first_token) // 2 + 1
             parts = layout.first_token.repeat(n_parts) + 2 * ranges(0, n_parts)
@@ -110,15 +109,21 @@ class CRFTagger(CRFPipe):
         return np.split(np.where(preset, preset, tags), layout.offsets[1:-1])
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[np.ndarray]) -> None:
+        names = _by_key((*self.labels, _SPACE_TAGS[self.attribute]))
         for doc, tags in zip(docs, scores, strict=True):
             # A sourced component's Docs have another vocabulary.
-            for label in *self.labels, _SPACE_TAGS[self.attribute]:
-                doc.vocab.strings.add(label)
+            for key in names.keys() & tags.tolist():
+                doc.vocab.strings.add(names[key])
             if len(doc):
                 doc.from_array([self.attribute.upper()], tags)  # type: ignore[arg-type,list-item]
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         return super().score(examples, **kwargs | {"attribute": self.attribute})
+
+
+@functools.lru_cache(maxsize=16)
+def _by_key(labels: tuple[str, ...]) -> dict[int, str]:
+    return {get_string_id(label): label for label in labels}
 
 
 def score_tags(examples: Iterable[Example], *, attribute: str, **kwargs: Any) -> dict[str, Any]:

@@ -35,6 +35,7 @@ class Layout:
     """
 
     def __init__(self, docs: Sequence[Doc], ignore: Iterable[str]):
+        self.ignore = set(ignore)
         lengths = list(map(len, docs))
         self.offsets = np.array([0, *accumulate(lengths)])
         table = np.concatenate([doc.to_array(_ATTRS) for doc in docs])
@@ -46,7 +47,7 @@ class Layout:
         marks = table[:, 1].view(np.int64)
 
         present = {word.kind for word in words}
-        unread = present & {*_SPACES, *(IGNORABLE[name] for name in ignore)}
+        unread = present & {*_SPACES, *(IGNORABLE[name] for name in self.ignore)}
         tokens = last_tokens = np.arange(len(kinds))
         marked, after_gap = marks == 1, False
         if unread:
@@ -93,6 +94,20 @@ class Layout:
                 form_of[token] = len(self.forms) - 1
                 last_token[token] = last_token[token + 2]
                 read[token + 2] = False
+
+
+class LaidOut(list[Doc]):
+    """Docs that bring their Layout along, for the encoder that a component hands them to."""
+
+    def __init__(self, docs: Sequence[Doc], layout: Layout):
+        super().__init__(docs)
+        self.layout = layout
+
+
+def layout_of(docs: Sequence[Doc], ignore: Iterable[str]) -> Layout:
+    if isinstance(docs, LaidOut) and docs.layout.ignore == set(ignore):
+        return docs.layout
+    return Layout(docs, ignore)
 
 
 def _since(marked: np.ndarray, tokens: np.ndarray) -> Any:

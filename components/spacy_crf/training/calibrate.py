@@ -52,7 +52,7 @@ def _fit(pipe: CRFEntityRecognizer, examples: list[Example]) -> dict[str, float]
         return UNCALIBRATED.copy()
     scheme, found = pipe._scheme, lattice.best
     gold = pipe._gold(examples, layout)
-    gold_spans = scheme.decode(gold.permitted.argmax(axis=1), gold.starts)
+    gold_spans = scheme.decode(gold.tags.clip(0), gold.starts)
     answers = set(zip(*gold_spans, strict=True))
     right = np.array([span in answers for span in zip(*found, strict=True)], dtype=bool)
     annotated = np.append(0, np.cumsum(gold.known & ~preset))
@@ -68,7 +68,7 @@ def _search(lattice: Lattice, right: np.ndarray, judged: np.ndarray) -> dict[str
     @functools.cache
     def fit(place: int) -> tuple[float, float]:
         """The lowest loss at this temperature, and the bonus that gives it."""
-        found = lattice.confidences(lattice.posterior(_TEMPERATURES[place]))[judged]
+        found = lattice.confidences(lattice.weigh(_TEMPERATURES[place]))[judged]
         found = found.clip(1e-9, 1 - 1e-9)
         # Near enough, a bonus adds itself to an entity's log-odds.
         odds = np.log(found / (1 - found)) + _BONUSES[:, None]

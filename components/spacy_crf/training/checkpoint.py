@@ -13,7 +13,7 @@ from thinc.api import Config
 
 from ..errors import InputError
 from ..files import atomic_output
-from ..layers.bridge import TorchBridge
+from ..layers.bridge import Bridge
 
 _PROGRESS = "progress.msgpack"
 
@@ -76,9 +76,9 @@ def _trained(nlp: Language) -> Iterator[tuple[str, Any]]:
             yield name, pipe
 
 
-def _bridges(nlp: Language) -> list[TorchBridge]:
+def _bridges(nlp: Language) -> list[Bridge]:
     shims = (shim for _, pipe in _trained(nlp) for node in pipe.model.walk() for shim in node.shims)
-    return [shim for shim in shims if isinstance(shim, TorchBridge)]
+    return [shim for shim in shims if isinstance(shim, Bridge)]
 
 
 def _stamp(config: Config) -> str:

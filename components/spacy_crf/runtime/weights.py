@@ -1,0 +1,25 @@
+import numpy as np
+
+from .. import kernels
+
+# By the names of the torch module's state. Saved weights are flat, so a reader gives the shape.
+Weights = dict[str, np.ndarray]
+
+
+class Linear:
+    def __init__(self, weights: Weights, name: str, n_inputs: int, n_outputs: int):
+        matrix = weights[f"{name}.weight"].reshape(n_outputs, n_inputs).T
+        self._bias = weights.get(f"{name}.bias", np.zeros(n_outputs, np.float32)).reshape(n_outputs)
+        self._matrix = kernels.pack(matrix) if kernels.level else matrix
+
+    def __call__(self, inputs: np.ndarray) -> np.ndarray:
+        if not kernels.level:
+            result = inputs @ self._matrix
+            result += self._bias
+            return result
+        if inputs.shape[1] != self._matrix.shape[1]:
+            raise ValueError(f"Rows of width {inputs.shape[1]} do not fit the model's weights.")
+        inputs = np.ascontiguousarray(inputs, np.float32)
+        result = np.empty((len(inputs), len(self._bias)), np.float32)
+        kernels.run(kernels.Kernel.PRODUCT, inputs, self._matrix, self._bias, result)
+        return result

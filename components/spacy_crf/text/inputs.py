@@ -1,0 +1,54 @@
+"""What the encoders read, in the runtime and in torch alike."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from .windows import Block, window_blocks
+
+UNKNOWN_WORD = 0
+PADDING = 0  # the character that a filter sees beyond the ends of a word
+# A sentence of over WINDOW + 2 * CONTEXT words is read in overlapping windows.
+WINDOW, CONTEXT = 96, 16
+# The rows worked on at a time, which bounds the memory of all but the result.
+BLOCK_SIZE = 4096
+
+
+class WordFeatures(NamedTuple):
+    """One row for each distinct word."""
+
+    ids: np.ndarray  # (words,)
+    chars: np.ndarray  # of word after word
+    n_chars: np.ndarray  # (words,)
+    flags: np.ndarray  # (words, flags)
+    vectors: np.ndarray  # (words, slots, width), zero where there is none. On a GPU, cupy's
+
+    def char_windows(self, kernel: int) -> np.ndarray:
+        """(characters, kernel): what a filter sees when it is centred on each character."""
+        words = np.arange(len(self.n_chars)).repeat(self.n_chars)
+        places = np.arange(len(self.chars)) + words * (kernel - 1)
+        spaced = np.full(places[-1] + kernel, PADDING)
+        spaced[places + (kernel - 1) // 2] = self.chars
+        return spaced[places[:, None] + np.arange(kernel)]
+
+
+class Text(NamedTuple):
+    """For the BiLSTM encoder."""
+
+    forms: list[str]
+    form_of: np.ndarray  # (tokens,) into `forms`
+    lengths: np.ndarray  # (sentences,)
+    group_of: np.ndarray  # (tokens,) shared by one lower-cased word's tokens in one Doc
+    featurize: Callable[[list[str]], WordFeatures]
+
+    def blocks(self) -> Iterator[Block]:
+        return window_blocks(self.lengths, window=WINDOW, context=CONTEXT, block_size=BLOCK_SIZE)
+
+
+class Subwords(NamedTuple):
+    """For the transformer."""
+
+    ids: np.ndarray  # (subwords,) of Doc after Doc
+    is_first: np.ndarray  # (subwords,) true once for each word
+    lengths: np.ndarray  # (Docs,)
