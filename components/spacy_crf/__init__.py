@@ -1,6 +1,6 @@
 """Named entities for spaCy with a char-CNN + BiLSTM + CRF."""
 
-__version__ = "0.1.1"
+from .installs import __version__ as __version__
 
 
 def register_confidence() -> None:

@@ -1,8 +1,8 @@
-"""The two names under which this code is installed. They can share an environment."""
+"""This code's version, and the two names it is installed under. They can share an environment."""
 
 from importlib import metadata
 
-from . import __version__
+__version__ = "0.1.1"
 
 FULL = "spacy-crf"
 LIGHT = "spacy-crf-light"
