@@ -1,13 +1,18 @@
 import os
+import shutil
 import stat
+import subprocess
+import sys
 import threading
 from pathlib import Path
 
+import numpy as np
 import pytest
+import torch
 
-from spacy_crf.errors import InputError
+from spacy_crf.errors import InputError, NoRoomError
 from spacy_crf.files import atomic_output
-from support import require
+from support import file_size_limit, names_in, require
 
 
 def write(path, kind, text, fail=False):
@@ -80,3 +85,72 @@ def test_a_path_of_the_wrong_kind_is_named_and_kept(tmp_path, present, name, kin
     with pytest.raises(InputError, match=cause):
         write(tmp_path / name, kind, "new")
     assert contents(tmp_path) == before
+
+
+HOLDER = """
+import sys
+from pathlib import Path
+from spacy_crf.files import atomic_output
+
+with atomic_output(Path(sys.argv[1])) as draft:
+    draft.write_text("unfinished")
+    print(draft, flush=True)
+    input()
+"""
+
+
+def test_a_draft_is_cleared_once_its_process_is_dead_and_no_sooner(tmp_path):
+    folder = tmp_path / "folder"
+    command = [sys.executable, "-c", HOLDER, folder / "theirs"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
+        draft = Path(os.fsdecode(holder.stdout.readline().strip()))
+        write(folder / "ours", "file", "beside it")
+        write(folder, "folder", "around it")
+        assert draft.read_text() == "unfinished"
+        holder.kill()
+    (folder / ".partial-notes").mkdir()
+    write(folder / "ours", "file", "beside it")
+    assert names_in(folder) == [".partial-notes", "around it", "ours"]
+
+
+def test_a_draft_of_the_same_process_is_not_cleared(tmp_path):
+    with atomic_output(tmp_path / "first") as draft:
+        draft.write_text("first")
+        write(tmp_path / "second", "file", "second")
+    assert contents(tmp_path) == ["first", "second"]
+
+
+def save_tensor(path):
+    with path.open("wb") as file:
+        torch.save(torch.zeros(10**6), file)
+
+
+@pytest.mark.parametrize(
+    ("writer", "name"),
+    [
+        (lambda path: path.write_bytes(bytes(4 * 10**6)), "inner"),
+        (lambda path: np.save(path, np.zeros(10**6)), "inner"),
+        (save_tensor, "inner"),
+        (lambda path: shutil.copytree("source", path), "inner/large"),
+        (lambda path: shutil.copyfile("source/large", path), "inner"),
+    ],
+    ids=["write", "numpy", "torch", "copytree", "copyfile"],
+)
+def test_with_no_room_the_output_is_named_and_not_its_draft(tmp_path, monkeypatch, writer, name):
+    monkeypatch.chdir(tmp_path)
+    Path("source").mkdir()
+    Path("source/large").write_bytes(bytes(4 * 10**6))
+    with (
+        pytest.raises(NoRoomError) as caught,
+        file_size_limit(2 * 10**6),
+        atomic_output(Path("out")) as outer,
+        atomic_output(outer / "inner") as draft,
+    ):
+        writer(draft)
+    assert str(caught.value).startswith(f"{Path('out', name)}: no room to write")
+    assert names_in() == ["source"]
+
+
+def test_another_fault_is_not_taken_for_a_full_disk(tmp_path):
+    with pytest.raises(FileNotFoundError, match="absent"), atomic_output(tmp_path / "out") as draft:
+        shutil.copyfile(tmp_path / "absent", draft)

@@ -15,3 +15,10 @@ class InputError(ValueError):
             return self.cause
         place = self.path if self.line is None else f"{self.path}, line {self.line}"
         return f"{place}: {self.cause}"
+
+
+class NoRoomError(OSError):
+    """A full disk, a quota or a limit on a file's size."""
+
+    def __str__(self) -> str:
+        return f"{self.filename}: no room to write ({self.strerror}); make room, or write elsewhere"

@@ -1,39 +1,49 @@
 """Output that appears whole or not at all."""
 
+import errno
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from .errors import InputError
+from filelock import FileLock
+
+from .errors import InputError, NoRoomError
 
 _DRAFT_PREFIX = ".partial-"
+# In each draft folder. The second is made once the first is held, so no new draft seems abandoned.
+_LOCK, _CLAIMED = f"{_DRAFT_PREFIX}lock", f"{_DRAFT_PREFIX}claimed"
+_NO_ROOM = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
 
 
 @contextmanager
-def atomic_output(path: Path) -> Iterator[Path]:
+def atomic_output(path: Path, *, tidy: bool = True) -> Iterator[Path]:
     """Yield a scratch path for a file or folder, which replaces `path` once it is complete."""
     if path.exists() and not (path.is_file() or path.is_dir()):
         # A pipe or a device, such as /dev/null, is written to and never replaced.
         with tempfile.TemporaryDirectory() as name:
-            yield (draft := Path(name, path.name))
-            with draft.open("rb") as source, path.open("wb") as stream:
+            with writing(draft := Path(name, path.name)):
+                yield draft
+            with writing(path), draft.open("rb") as source, path.open("wb") as stream:
                 shutil.copyfileobj(source, stream)
         return
 
     target = Path(os.path.realpath(path))  # a link stays, and what it points to is replaced
     # A shell would be left in a deleted folder, and a mounted volume cannot be moved.
     in_place = target.is_dir() and (target.samefile(os.curdir) or os.path.ismount(target))
-    with draft_folder(target if in_place else target.parent, path) as scratch:
+    with _claimed_folder(target if in_place else target.parent, path, tidy) as scratch:
         draft, old = scratch / target.name, scratch / f"{target.name}.old"
-        yield draft
+        with writing(path, draft):
+            yield draft
         if target.is_dir() and not draft.is_dir():
             raise InputError("is a folder; name a file to write", path)
         if target.is_file() and draft.is_dir():
             raise InputError("is a file; name a folder to write", path)
-        if in_place:
+        clear_drafts(target)
+        if in_place or any(target.glob(f"{_DRAFT_PREFIX}*")):  # a running command's draft stays
             old.mkdir()
             move_entries(target, old)
             move_entries(draft, target)
@@ -47,19 +57,76 @@ def atomic_output(path: Path) -> Iterator[Path]:
 
 @contextmanager
 def draft_folder(parent: Path, output: Path) -> Iterator[Path]:
-    """A hidden folder for unfinished work. Only a killed process leaves it behind."""
-    try:
-        parent.mkdir(parents=True, exist_ok=True)
-        scratch = tempfile.TemporaryDirectory(dir=parent, prefix=_DRAFT_PREFIX)
-    except (FileExistsError, NotADirectoryError):
-        raise InputError("cannot be written: one of its folders is a file", output) from None
-    except OSError as error:
-        raise InputError(f"cannot be written: {error.strerror}", output) from None
-    with scratch as name:
-        yield Path(name)
+    """A hidden folder for the unfinished entries of `output`."""
+    with _claimed_folder(parent, output, tidy=True) as folder, writing(output, folder):
+        yield folder
+
+
+@contextmanager
+def _claimed_folder(parent: Path, output: Path, tidy: bool) -> Iterator[Path]:
+    """Only a killed process leaves it behind, and the system then frees its lock."""
+    with ExitStack() as held:
+        try:
+            parent.mkdir(parents=True, exist_ok=True)
+            if tidy:
+                clear_drafts(parent)
+            folder = Path(tempfile.mkdtemp(dir=parent, prefix=_DRAFT_PREFIX))
+            held.callback(shutil.rmtree, folder, ignore_errors=True)
+            held.enter_context(FileLock(folder / _LOCK))
+            (folder / _CLAIMED).touch()
+        except (FileExistsError, NotADirectoryError):
+            raise InputError("cannot be written: one of its folders is a file", output) from None
+        except OSError as error:
+            raise InputError(f"cannot be written: {error.strerror}", output) from None
+        yield folder
+
+
+def clear_drafts(folder: Path) -> None:
+    """Delete the drafts that killed processes left in it."""
+    for claim in list(folder.glob(f"{_DRAFT_PREFIX}*/{_CLAIMED}")):
+        with suppress(OSError):  # its process runs, or it is another user's
+            with FileLock(claim.with_name(_LOCK), timeout=0):
+                pass
+            shutil.rmtree(claim.parent)
+
+
+def finished_entries(folder: Path) -> list[Path]:
+    """All but drafts."""
+    return [entry for entry in folder.glob("*") if not entry.name.startswith(_DRAFT_PREFIX)]
 
 
 def move_entries(source: Path, target: Path) -> None:
-    for entry in list(source.iterdir()):
-        if not entry.name.startswith(_DRAFT_PREFIX):
-            entry.rename(target / entry.name)
+    for entry in finished_entries(source):
+        entry.rename(target / entry.name)
+
+
+@contextmanager
+def writing(path: Path, draft: Path | None = None) -> Iterator[None]:
+    """Names the file when room runs out, which a failed `write` does not do.
+
+    A file in `draft` is given the name that it would have had in `path`.
+    """
+    try:
+        yield
+    except (OSError, RuntimeError) as error:
+        if (cause := _lack_of_room(error)) is None:
+            raise
+        place = Path(cause.filename2 or cause.filename or path)
+        if draft and place.absolute().is_relative_to(draft.absolute()):
+            place = path / place.absolute().relative_to(draft.absolute())
+        raise NoRoomError(cause.errno, cause.strerror, str(place)) from None
+
+
+def _lack_of_room(error: BaseException | None) -> OSError | None:
+    """Three of the libraries that write for us each hide the system's error in their own way."""
+    if isinstance(error, RuntimeError):  # torch.save
+        return _lack_of_room(error.__context__)
+    if isinstance(error, shutil.Error) and isinstance(error.args[0], list):  # copytree
+        _, copy, reason = error.args[0][0]
+        codes = (code for code in _NO_ROOM if os.strerror(code) in reason)
+        return next((OSError(code, os.strerror(code), copy) for code in codes), None)
+    if not isinstance(error, OSError):
+        return None
+    if re.fullmatch(r"\d+ requested and \d+ written", str(error)):  # numpy.save
+        return OSError(errno.ENOSPC, "only a part was written")
+    return error if error.errno in _NO_ROOM else None

@@ -1,3 +1,4 @@
+import errno
 import os
 import shutil
 from pathlib import Path
@@ -84,3 +85,13 @@ def test_another_programs_files_are_left_alone(desk, name):
     Path("out", name).write_text("{}")
     assert "another --output" in desk.refusal("-o", "out", stdin="Gent")
     assert Path("out", name).read_text() == "{}"
+
+
+def test_a_full_disk_under_the_rejects_is_named(desk, monkeypatch):
+    def fail(reject):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    desk.write("a.jsonl", ["Gent", None])
+    monkeypatch.setattr(folder, "_reject_line", fail)
+    with pytest.raises(OSError, match="rejects.jsonl: no room to write"):
+        desk.tag("a.jsonl", "-o", "out")

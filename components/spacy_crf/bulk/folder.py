@@ -6,7 +6,6 @@ in one step, after the part and its rejects are on disk. Whatever it does not co
 
 import json
 import os
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
@@ -16,7 +15,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from ..errors import InputError
-from ..files import atomic_output
+from ..files import atomic_output, clear_drafts, writing
 from .formats import to_json
 from .records import Reject
 from .tagger import Part
@@ -82,8 +81,8 @@ class OutputFolder:
         self.progress = Progress()
         if (path / _RUN).exists():
             self._resume(run)
-        for draft in [*path.glob(".partial-*"), *path.glob(f"{_RECORDS}/.partial-*")]:
-            shutil.rmtree(draft)
+        clear_drafts(path)
+        clear_drafts(path / _RECORDS)
         if not self.progress.records:  # nothing to lose, so a mistyped option can be corrected
             self.progress = Progress()
             for stale in [*path.glob(f"{_RECORDS}/part-0000000.*"), path / _PROGRESS]:
@@ -123,7 +122,7 @@ class OutputFolder:
         if part.records:
             _write(self._part(self.progress.parts), part.data)
         if part.rejects:
-            with (self._path / REJECTS).open("ab") as rejects:
+            with writing(file := self._path / REJECTS), file.open("ab") as rejects:
                 rejects.writelines(map(_reject_line, part.rejects))
                 rejects.flush()
                 os.fsync(rejects.fileno())
@@ -162,7 +161,8 @@ def _reject_line(reject: Reject) -> bytes:
 
 
 def _write(path: Path, data: bytes) -> None:
-    with atomic_output(path) as draft, draft.open("wb") as file:
+    # Tidying would list all the parts so far, for each new one.
+    with atomic_output(path, tidy=False) as draft, draft.open("wb") as file:
         file.write(data)
         file.flush()
         os.fsync(file.fileno())

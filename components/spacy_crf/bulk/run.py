@@ -12,6 +12,7 @@ from typing import BinaryIO
 from .. import __version__
 from ..errors import InputError
 from ..extras import require_extra
+from ..files import writing
 from .chunks import read_chunks
 from .folder import OutputFolder, Progress, lock_folder
 from .formats import OutputFormat
@@ -69,8 +70,9 @@ class Run:
         watch(progress, None)
         with closing(self._parts(job, skip=0)) as parts:
             for part in parts:
-                stream.write(part.data)
-                stream.flush()
+                with writing(Path("standard output")):
+                    stream.write(part.data)
+                    stream.flush()
                 progress.add(part)
                 watch(progress, part)
         return progress

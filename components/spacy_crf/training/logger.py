@@ -7,6 +7,8 @@ import srsly
 from spacy.language import Language
 from spacy.training.loggers import console_logger_v3
 
+from ..files import atomic_output
+
 LOG_NAME = "log.jsonl"
 
 
@@ -25,7 +27,8 @@ def create_logger(progress_bar: str | None = "train") -> Callable:
                 losses = {name: float(loss) for name, loss in info["losses"].items()}
                 row = {key: info[key] for key in ("epoch", "step", "seconds", "score")}
                 rows.append(row | {"losses": losses})
-                srsly.write_jsonl(Path(info["output_path"]).with_name(LOG_NAME), rows)
+                with atomic_output(Path(info["output_path"]).with_name(LOG_NAME)) as draft:
+                    srsly.write_jsonl(draft, rows)
 
         return log_step, finalize
 
