@@ -1,4 +1,5 @@
 import gzip
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -7,7 +8,8 @@ from spacy.vectors import Vectors
 
 from spacy_crf.data.fasttext import read_vec
 from spacy_crf.data.vectors import load_vectors, write_vectors
-from spacy_crf.errors import InputError
+from spacy_crf.errors import InputError, NoRoomError
+from support import file_size_limit, leave_draft, names_in
 
 CLEAN = "3 2\nzee 1 2 \n\xa0 -3e-1 4 \nde\xa0kat 5 6 \n"
 
@@ -72,6 +74,18 @@ def test_faults_name_the_file_the_line_and_the_cause(tmp_path, data, message):
         read_vec(tmp_path / "a.vec", 10)
 
 
+def test_an_endless_line_is_refused_in_little_memory(tmp_path):
+    path = tmp_path / "a.vec.gz"
+    path.write_bytes(gzip.compress(b"1 2\n") + gzip.compress(b"a" * 2**20) * 200)
+    tracemalloc.start()
+    try:
+        with pytest.raises(InputError, match="a.vec.gz, line 2: is over 1 MB"):
+            read_vec(path, 10)
+        assert tracemalloc.get_traced_memory()[1] < 10_000_000
+    finally:
+        tracemalloc.stop()
+
+
 @pytest.fixture
 def pruned(tmp_path):
     """A pipeline, laid out as an installed one is, in which two keys share a row."""
@@ -108,6 +122,31 @@ def test_a_damaged_or_absent_table_is_refused(tmp_path, pruned):
     for source, cause in {**causes, "xx_absent": "no such file"}.items():
         with pytest.raises(InputError, match=cause):
             load_vectors(spacy.blank("xx"), source)
+
+
+@pytest.mark.parametrize("value", [np.nan, -np.inf])
+def test_a_saved_table_with_a_value_that_is_not_finite_is_refused(pruned, value):
+    with (pruned / "vocab/vectors").open("wb") as file:
+        np.save(file, np.float32([[1, 2], [3, value]]))
+    for source in pruned, pruned / "vocab":
+        with pytest.raises(InputError, match="vocab.vectors: row 2 has a value that is infinite"):
+            load_vectors(spacy.blank("xx"), source)
+
+
+def test_a_table_that_lacks_room_for_its_last_bytes_is_not_kept(tmp_path):
+    nlp = spacy.blank("xx")
+    nlp.vocab.vectors = Vectors(shape=(200, 300))
+    with pytest.raises(NoRoomError, match="out.vocab.vectors: no room"), file_size_limit(240_000):
+        write_vectors(nlp, tmp_path / "out")
+    assert names_in(tmp_path) == []
+
+
+def test_a_killed_runs_draft_is_no_obstacle(tmp_path, monkeypatch, pruned):
+    (tmp_path / "out").mkdir()
+    monkeypatch.chdir(tmp_path / "out")
+    left = leave_draft(tmp_path / "out")
+    round_trip(pruned, tmp_path / "out")
+    assert not left.exists()
 
 
 def test_only_an_earlier_table_is_replaced(tmp_path, pruned):

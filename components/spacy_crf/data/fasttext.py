@@ -4,15 +4,18 @@ import codecs
 import gzip
 import logging
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
+from typing import IO
 
 import numpy as np
 
 from ..errors import InputError
 
 logger = logging.getLogger(__name__)
+
+_LONGEST_LINE = 1_000_000  # bytes; a row of 4,096 numbers takes a tenth of that
 
 
 def read_vec(path: Path, max_rows: int, encoding: str = "utf-8") -> tuple[list[str], np.ndarray]:
@@ -23,14 +26,17 @@ def read_vec(path: Path, max_rows: int, encoding: str = "utf-8") -> tuple[list[s
         raise InputError(f"unknown encoding {encoding!r}") from None
     with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as stream:
         try:
-            return _read_table(_rows(stream), path, max_rows, encoding)
+            return _read_table(_rows(stream, path), path, max_rows, encoding)
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
             raise InputError(f"is not a whole gzip file ({error}); fetch it again", path) from None
 
 
-def _rows(lines: Iterable[bytes]) -> Iterator[tuple[int, list[bytes]]]:
+def _rows(stream: IO[bytes] | gzip.GzipFile, path: Path) -> Iterator[tuple[int, list[bytes]]]:
     # As bytes, lines are cut at ASCII blanks only, so U+00A0 stays in its word.
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(iter(lambda: stream.readline(_LONGEST_LINE + 1), b""), 1):
+        if len(line) > _LONGEST_LINE:
+            cause = "is over 1 MB long: give a .vec file, with one word and its numbers a line"
+            raise InputError(cause, path, number)
         if cells := (line.removeprefix(codecs.BOM_UTF8) if number == 1 else line).split():
             yield number, cells
 

@@ -1,19 +1,23 @@
 """Makes a pipeline that holds only a vector table, as `--paths.vectors` takes it."""
 
+import errno
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import srsly
 from spacy import util
 from spacy.language import Language
 from spacy.vectors import Vectors
 
-from ..errors import InputError
-from ..files import atomic_output
+from ..errors import InputError, NoRoomError
+from ..files import atomic_output, finished_entries
 from .fasttext import read_vec
 
 MAX_ROWS = 200_000
 
 _PIPELINE_FILES = {"config.cfg", "meta.json", "tokenizer", "vocab"}
+_DAMAGED = "its vector files are damaged; fetch them again"
 
 
 def load_vectors(
@@ -26,20 +30,38 @@ def load_vectors(
     path = Path(source)
     if path.is_file():
         nlp.vocab.vectors = _from_text(nlp, path, max_rows, encoding)
-    elif path.is_dir():
-        nlp.vocab.vectors = _from_folder(nlp, path)
-    elif str(source).isidentifier() and util.is_package(str(source)):
-        nlp.vocab.vectors = _from_folder(nlp, util.get_package_path(str(source)))
+    elif folder := _folder_of(source):
+        nlp.vocab.vectors = _from_folder(nlp, folder)
     else:
         raise InputError("no such file, folder or installed pipeline", source)
 
 
+def check_saved_vectors(source: str | Path) -> None:
+    """For a pipeline that spaCy is about to load. spaCy itself reports one that is not there."""
+    if (folder := _folder_of(source)) and (vocab := _vocab_in(folder)):
+        try:
+            table = np.load(vocab / "vectors", mmap_mode="r")
+        except (ValueError, EOFError):
+            raise InputError(_DAMAGED, vocab) from None
+        _check_finite(table, vocab / "vectors")
+
+
 def write_vectors(nlp: Language, folder: Path) -> None:
     # The folder is replaced whole, so it must hold nothing but an earlier table.
-    if folder.is_file() or {entry.name for entry in folder.glob("*")} - _PIPELINE_FILES:
+    if folder.is_file() or {entry.name for entry in finished_entries(folder)} - _PIPELINE_FILES:
         raise InputError("exists and is not a folder of vectors; name a new folder", folder)
     with atomic_output(folder.resolve()) as draft:
-        nlp.to_disk(draft)
+        save_pipeline(nlp, draft)
+
+
+def save_pipeline(nlp: Language, folder: Path) -> None:
+    """`nlp.to_disk`, but NumPy says nothing when room runs out in a table's last few kilobytes."""
+    nlp.to_disk(folder)
+    if (table := folder / "vocab" / "vectors").exists():
+        try:
+            np.load(table, mmap_mode="r")
+        except (ValueError, EOFError):
+            raise NoRoomError(errno.ENOSPC, "only a part was written", str(table)) from None
 
 
 def _from_text(nlp: Language, path: Path, max_rows: int, encoding: str) -> Vectors:
@@ -52,11 +74,31 @@ def _from_text(nlp: Language, path: Path, max_rows: int, encoding: str) -> Vecto
     return vectors
 
 
+def _folder_of(source: str | Path) -> Path | None:
+    if Path(source).is_dir():
+        return Path(source)
+    if str(source).isidentifier() and util.is_package(str(source)):
+        return util.get_package_path(str(source))
+    return None
+
+
+def _vocab_in(folder: Path) -> Path | None:
+    places = [folder, folder / "vocab", *sorted(folder.glob(f"{folder.name}-*/vocab"))]
+    return next((place for place in places if (place / "key2row").is_file()), None)
+
+
+def _check_finite(table: Any, file: Path) -> None:
+    if not (is_finite := np.isfinite(table).all(axis=-1)).all():
+        raise InputError(
+            f"row {is_finite.argmin() + 1:,} has a value that is infinite or not a number; "
+            "fetch or make the vectors again",
+            file,
+        )
+
+
 def _from_folder(nlp: Language, folder: Path) -> Vectors:
     # The files are read directly, so none of the pipeline's components has to be installed.
-    places = [folder, folder / "vocab", *sorted(folder.glob(f"{folder.name}-*/vocab"))]
-    vocab = next((place for place in places if (place / "key2row").is_file()), None)
-    if vocab is None:
+    if (vocab := _vocab_in(folder)) is None:
         raise InputError("is not a spaCy pipeline or the vocab folder of one", folder)
     vectors = Vectors(strings=nlp.vocab.strings)
     try:
@@ -64,10 +106,11 @@ def _from_folder(nlp: Language, folder: Path) -> Vectors:
         meta = vocab.parent / "meta.json"
         described = srsly.read_json(meta).get("vectors", {}) if meta.is_file() else {}
     except (ValueError, EOFError, TypeError, AttributeError):
-        raise InputError("its vector files are damaged; fetch them again", vocab) from None
+        raise InputError(_DAMAGED, vocab) from None
     if not vectors.size:
         raise InputError("holds no vectors; spaCy's md and lg pipelines do", folder)
     if max(vectors.key2row.values(), default=0) >= vectors.shape[0]:
         raise InputError("its files key2row and vectors are from different tables", vocab)
+    _check_finite(vectors.data, vocab / "vectors")
     vectors.name = described.get("name") or f"{nlp.lang}_vectors"
     return vectors
