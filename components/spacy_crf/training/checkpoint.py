@@ -37,7 +37,8 @@ class Checkpoint:
                 (draft / self.outputs.name).mkdir(parents=True)
                 (draft / record.name).write_text(stamp)
         elif record.is_file() and not (self._state / _PROGRESS).exists():
-            record.write_text(stamp)  # it stopped before there was anything to go on from
+            with atomic_output(record) as draft:  # it stopped with nothing to go on from
+                draft.write_text(stamp)
         elif not record.is_file() or record.read_text() != stamp:
             raise InputError(
                 "is from a run with another config or data; delete it to start anew", folder
@@ -46,11 +47,12 @@ class Checkpoint:
     def save(self, nlp: Language, progress: Progress) -> None:
         with atomic_output(self._state) as draft:
             draft.mkdir()
-            for name, pipe in _trained(nlp):
+            for name, pipe in trained_pipes(nlp):
                 pipe.to_disk(draft / name, exclude=["vocab"])
             bridges = [bridge.training_state() for bridge in _bridges(nlp)]
             state = {"bridges": bridges, "random": torch.get_rng_state()}
-            torch.save(state, draft / "torch.pt")
+            with (draft / "torch.pt").open("wb") as file:  # given a path, torch hides a full disk
+                torch.save(state, file)
             srsly.write_msgpack(draft / _PROGRESS, asdict(progress))
 
     def forget_state(self) -> None:
@@ -60,7 +62,7 @@ class Checkpoint:
     def restore(self, nlp: Language) -> Progress:
         if not (self._state / _PROGRESS).exists():
             return Progress()
-        for name, pipe in _trained(nlp):
+        for name, pipe in trained_pipes(nlp):
             pipe.from_disk(self._state / name, exclude=["vocab"])
         state = torch.load(self._state / "torch.pt", map_location="cpu", weights_only=True)
         for bridge, saved in zip(_bridges(nlp), state["bridges"], strict=True):
@@ -69,15 +71,25 @@ class Checkpoint:
         return Progress(**srsly.read_msgpack(self._state / _PROGRESS))
 
 
-def _trained(nlp: Language) -> Iterator[tuple[str, Any]]:
+def trained_pipes(nlp: Language) -> Iterator[tuple[str, Any]]:
     frozen = nlp.config["training"]["frozen_components"]
     for name, pipe in nlp.pipeline:
         if name not in frozen and getattr(pipe, "is_trainable", False):
             yield name, pipe
 
 
+def torch_weights(pipe: Any) -> list[torch.Tensor]:
+    """Those that are being trained."""
+    states = (bridge.training_state() for bridge in _bridges_of(pipe))
+    return [weight for state in states if state for weight in state["weights"]]
+
+
 def _bridges(nlp: Language) -> list[Bridge]:
-    shims = (shim for _, pipe in _trained(nlp) for node in pipe.model.walk() for shim in node.shims)
+    return [bridge for _, pipe in trained_pipes(nlp) for bridge in _bridges_of(pipe)]
+
+
+def _bridges_of(pipe: Any) -> list[Bridge]:
+    shims = (shim for node in pipe.model.walk() for shim in node.shims)
     return [shim for shim in shims if isinstance(shim, Bridge)]
 
 

@@ -9,13 +9,16 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from spacy.language import Language
 from spacy.schemas import ConfigSchemaTraining
 from spacy.training import loop
 from spacy.util import fix_random_seed, registry, resolve_dot_names
 
+from ..data.vectors import save_pipeline
 from ..files import atomic_output
 from .checkpoint import Checkpoint, Progress
+from .divergence import check_step
 
 CHECKPOINT_SECONDS = 600
 _LOGGED = "epoch", "step", "score", "other_scores", "losses", "seconds", "words"
@@ -30,6 +33,7 @@ _PASSED_ON = (
 )
 
 
+@np.errstate(over="ignore", invalid="ignore", divide="ignore")  # `check_step` reports these
 def train_loop(nlp: Language, output: Path, checkpoint: Checkpoint | None = None) -> None:
     """Steps that a checkpoint has behind it are replayed with empty batches and recorded scores.
 
@@ -63,13 +67,19 @@ def train_loop(nlp: Language, output: Path, checkpoint: Checkpoint | None = None
     with nlp.select_pipes(disable=settings["frozen_components"]):
         log_step, finish_log = settings["logger"](nlp, sys.stdout, sys.stderr)
     old_rows, saved_at, is_saved = iter(recorded), time.monotonic(), False
+    summed: dict[str, float] = {}  # spaCy sums the losses from one evaluation to the next
     try:
-        for _, info, is_best in steps:
+        for batch, info, is_best in steps:
+            losses = {name: loss - summed.get(name, 0) for name, loss in info["losses"].items()}
+            if batch:
+                check_step(nlp, info["step"], losses, sum(map(len, batch)))
+            is_scored = is_best is not None
             if skips_first and info["step"] == 0:
                 is_best = None
             is_new, is_saved = info["step"] > done, is_best is not None
             if info["step"] == done and is_best is None:
                 info["losses"].update(progress.losses)
+            summed = {} if is_scored else dict(info["losses"])
             info["seconds"] += seconds_before
             if is_best is None:
                 log_step(None)
@@ -97,7 +107,7 @@ def _save(nlp: Language, settings: dict[str, Any], output: Path, is_best: bool) 
     before_to_disk = loop.create_before_to_disk_callback(settings["before_to_disk"])
     last = output / loop.DIR_MODEL_LAST
     with nlp.use_params(settings["optimizer"].averages), atomic_output(last) as draft:
-        before_to_disk(nlp).to_disk(draft)
+        save_pipeline(before_to_disk(nlp), draft)
     if is_best:
         with atomic_output(output / loop.DIR_MODEL_BEST) as draft:
             shutil.copytree(last, draft)

@@ -1,18 +1,22 @@
 import shutil
+from configparser import InterpolationError
 from pathlib import Path
 from typing import Any
 
 import torch
 from filelock import FileLock, Timeout
-from spacy.cli._util import setup_gpu, show_validation_error
 from spacy.language import Language
 from spacy.training.initialize import init_nlp
 from spacy.util import load_config
+from thinc.api import ConfigValidationError, require_gpu
 from threadpoolctl import threadpool_limits
 
+from ..data.vectors import check_saved_vectors
 from ..errors import InputError
-from ..files import atomic_output, move_entries
+from ..files import atomic_output, finished_entries, move_entries
 from .checkpoint import Checkpoint
+from .dev_set import check_dev_set
+from .divergence import DivergedError
 from .logger import LOG_NAME
 from .loop import train_loop
 
@@ -28,12 +32,18 @@ def train(
     resume: bool = False,
 ) -> None:
     """`spacy train`, but `output` appears only once training has finished."""
-    if output.exists() and not {path.name for path in output.iterdir()} <= _OUTPUTS:
+    if output.is_file():
+        raise InputError("is a file; name a folder to write", output)
+    if not {path.name for path in finished_entries(output)} <= _OUTPUTS:
         raise InputError("holds other files than a training run's; choose another folder", output)
     torch.set_num_threads(threads)
-    setup_gpu(gpu_id, silent=True)
-    with show_validation_error(config_path):
-        nlp = init_nlp(load_config(config_path, overrides=overrides), use_gpu=gpu_id)
+    if gpu_id >= 0:
+        try:
+            require_gpu(gpu_id)
+        except ValueError as error:
+            raise InputError(f"{error}. Leave out --gpu-id to train on the CPU.") from None
+    nlp = _initialize(config_path, overrides, gpu_id)
+    check_dev_set(nlp)
     with threadpool_limits(threads):
         if resume:
             _train_with_checkpoints(nlp, output)
@@ -43,6 +53,19 @@ def train(
             train_loop(nlp, draft)
 
 
+def _initialize(config_path: Path, overrides: dict[str, Any], gpu_id: int) -> Language:
+    try:
+        config = load_config(config_path, overrides=overrides)
+        if vectors := config.interpolate().get("initialize", {}).get("vectors"):
+            check_saved_vectors(vectors)
+        return init_nlp(config, use_gpu=gpu_id)
+    except ConfigValidationError as error:
+        brief = ConfigValidationError.from_error(error, show_config=False)
+        raise InputError(brief.text.strip(), config_path) from None
+    except InterpolationError as error:
+        raise InputError(str(error), config_path) from None
+
+
 def _train_with_checkpoints(nlp: Language, output: Path) -> None:
     folder = output.resolve().with_name(f"{output.resolve().name}.checkpoint")
     checkpoint = Checkpoint(folder, nlp.config)
@@ -50,10 +73,14 @@ def _train_with_checkpoints(nlp: Language, output: Path) -> None:
         lock = FileLock(folder / "lock").acquire(blocking=False)
     except Timeout:
         raise InputError("is in use by another run; stop that one first", folder) from None
-    with lock:
-        train_loop(nlp, checkpoint.outputs, checkpoint)
-        with atomic_output(output) as draft:
-            draft.mkdir()
-            checkpoint.forget_state()
-            move_entries(checkpoint.outputs, draft)
+    try:
+        with lock:
+            train_loop(nlp, checkpoint.outputs, checkpoint)
+            with atomic_output(output) as draft:
+                draft.mkdir()
+                checkpoint.forget_state()
+                move_entries(checkpoint.outputs, draft)
+    except DivergedError:
+        shutil.rmtree(folder)  # this config would diverge again, and a lower rate cannot use it
+        raise
     shutil.rmtree(folder)

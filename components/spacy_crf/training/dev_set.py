@@ -1,0 +1,52 @@
+"""Refuses a dev set that cannot tell one epoch from another."""
+
+import logging
+
+from spacy.language import Language
+from spacy.training import Example
+from spacy.util import dot_to_object, resolve_dot_names
+
+from ..errors import InputError
+from .checkpoint import trained_pipes
+
+logger = logging.getLogger(__name__)
+
+
+def check_dev_set(nlp: Language) -> None:
+    """Scores the gold against itself: where that gives nothing, so will every epoch."""
+    config = nlp.config.interpolate()
+    section, weights = config["training"]["dev_corpus"], config["training"]["score_weights"]
+    keys = {
+        name: counted
+        for name, _ in trained_pipes(nlp)
+        if (
+            counted := list(
+                filter(weights.get, nlp.get_pipe_meta(name).default_score_weights or ())
+            )
+        )
+    }
+    unscored = {name: pipe for name, pipe in trained_pipes(nlp) if name in keys}
+    (corpus,) = resolve_dot_names(config, [section])
+    for example in corpus(nlp):
+        perfect = [Example(example.reference, example.reference)]
+        for name, pipe in list(unscored.items()):
+            if any(map(pipe.score(perfect).get, keys[name])):
+                del unscored[name]
+        if not unscored:
+            return
+
+    path = dot_to_object(config, section).get("path") or section
+    lacks = " and ".join(
+        f"no {_what_is_scored(keys[name][0], pipe)} for '{name}'" for name, pipe in unscored.items()
+    )
+    if len(unscored) < len(keys):
+        logger.warning("%s: has %s, so the other components choose the epoch", path, lacks)
+    elif unscored:
+        cause = f"has {lacks}, so no epoch can be chosen; name an annotated dev set in --paths.dev"
+        raise InputError(cause, path)
+
+
+def _what_is_scored(key: str, pipe: object) -> str:
+    if key == "tag_acc":
+        return f"tags in `{getattr(pipe, 'attribute', 'tag')}_`"
+    return "entities" if key.startswith("ents_") else "annotation"
