@@ -45,10 +45,11 @@ def _tokenizer(kind):
     )
 
 
-def write_encoder(kind, folder):
+def write_encoder(kind, folder, architecture=None, **settings):
     tokenizer = _tokenizer(kind)
     config = transformers.AutoConfig.for_model(
-        {"wordpiece": "bert", "sentencepiece": "xlm-roberta", "bytes": "roberta"}[kind],
+        architecture
+        or {"wordpiece": "bert", "sentencepiece": "xlm-roberta", "bytes": "roberta"}[kind],
         vocab_size=len(tokenizer),
         hidden_size=32,
         intermediate_size=32,
@@ -57,6 +58,7 @@ def write_encoder(kind, folder):
         max_position_embeddings=POSITIONS,
         pad_token_id=1,
         initializer_range=0.2,
+        **settings,
     )
     torch.manual_seed(0)
     transformers.AutoModel.from_config(config).save_pretrained(folder)

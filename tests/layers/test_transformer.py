@@ -24,6 +24,7 @@ from models import (
     run_training,
 )
 from spacy_crf.errors import InputError
+from spacy_crf.layers.pretrained import load_pretrained
 from spacy_crf.nn import transformer
 from spacy_crf.wheels.model import write_wheels
 from tiny_encoders import KINDS, encoder_config, tokenizers, transformers, write_encoder
@@ -162,6 +163,23 @@ def test_in_bf16_a_doc_gets_the_same_rows_in_any_batch(folders, monkeypatch):
     assert 0 < np.abs(together - exact).max() < 0.2
     monkeypatch.setattr(transformer, "has_bf16", lambda device: False)
     assert np.array_equal(np.concatenate(encoder.predict(docs)), exact)
+
+
+@pytest.mark.parametrize("architecture", ["deberta", "xmod"])
+def test_a_model_that_fails_in_bf16_trains_and_tags_in_float32(architecture, tmp_path, monkeypatch):
+    monkeypatch.setattr(transformer, "has_bf16", lambda device: True)
+    folder, found = write_encoder("wordpiece", tmp_path, architecture), []
+    for bf16 in True, False:
+        nlp = tagger_of(folder, bf16=bf16)
+        found.append((fit(nlp, examples_of(nlp), steps=3), predictions(nlp)))
+    assert found[0] == found[1]
+
+
+def test_xmod_reads_with_the_adapter_of_the_pipelines_language(tmp_path):
+    folder = str(write_encoder("wordpiece", tmp_path, "xmod", languages=["en_XX", "nl_XX"]))
+    assert load_pretrained(folder, False, "nl").network.config.default_language == "nl_XX"
+    with pytest.raises(InputError, match='"default_language".*en_XX, nl_XX'):
+        load_pretrained(folder, False, "xx")
 
 
 def test_the_encoder_and_the_head_have_their_own_rates(folders):

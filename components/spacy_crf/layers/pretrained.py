@@ -28,10 +28,12 @@ def load_config_and_tokenizer(name: str) -> tuple[Any, Any]:
     return config, _fast_tokenizer(name)
 
 
-def load_pretrained(name: str, attention_dropout: bool) -> Pretrained:
+def load_pretrained(name: str, attention_dropout: bool, lang: str = "") -> Pretrained:
     from transformers import AutoModel
 
     config, tokenizer = load_config_and_tokenizer(name)
+    if config.model_type == "xmod" and config.default_language is None:
+        config.default_language = _adapter(config.languages, lang, name)
     if not attention_dropout:
         # With it, a CPU cannot use the fused attention kernel.
         config.update({key: 0.0 for key in config.to_dict() if _ATTENTION_DROPOUT.match(key)})
@@ -56,6 +58,18 @@ def load_pretrained(name: str, attention_dropout: bool) -> Pretrained:
     if (room := positions - len(prefix) - len(suffix)) < 1:
         raise InputError("has too few positions to read any text; name another model", name)
     return Pretrained(network, backend.to_str(), prefix, suffix, tokenizer.unk_token_id or 0, room)
+
+
+def _adapter(adapters: list[str], lang: str, name: str) -> str:
+    """X-MOD has one for each of its languages, with names such as nl_XX."""
+    fitting = [adapter for adapter in adapters if adapter.partition("_")[0] == lang] or adapters
+    if len(fitting) > 1:
+        raise InputError(
+            'must be told which language to read. Save it to a folder, and set "default_language" '
+            f"in its config.json to one of {', '.join(fitting)}",
+            name,
+        )
+    return fitting[0]
 
 
 def _load(loader: Any, name: str, **options: Any) -> Any:

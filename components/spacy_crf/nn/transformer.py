@@ -2,7 +2,7 @@
 
 import copy
 import json
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -62,7 +62,7 @@ class Transformer(nn.Module):
     def forward(self, text: Subwords, bf16: bool) -> tuple[torch.Tensor]:
         """(words, width): the state of each word's first subword."""
         device = self.network.device
-        bf16 = bf16 and has_bf16(device)
+        bf16 = bf16 and has_bf16(device) and self._runs_in_bf16
         network, block_size = self.network, BLOCK_SIZE
         if device.type == "cpu":
             block_size = _CPU_BLOCK_SIZE
@@ -99,6 +99,21 @@ class Transformer(nn.Module):
         tensor = partial(torch.as_tensor, device=network.device, dtype=torch.long)
         states = network(input_ids=tensor(inputs), attention_mask=tensor(mask))[0]
         return states[tensor(windows[wanted]), tensor(places[wanted])].float()
+
+    @cached_property
+    def _runs_in_bf16(self) -> bool:
+        """Some architectures, such as DeBERTa v1 and X-MOD, mix number types and fail in it."""
+        device = self.network.device
+        ids = np.zeros(1, dtype=np.int64)
+        (block,) = window_blocks(ids + 1, window=self._window, context=self._context, block_size=1)
+        # The trial's dropout must not change what a seed gives.
+        same_random = torch.random.fork_rng([device] if device.type == "cuda" else [])
+        try:
+            with same_random, torch.no_grad(), torch.autocast(device.type, torch.bfloat16):
+                self._read(self.network, ids, block, block.kept)
+        except RuntimeError:
+            return False
+        return True
 
     def _with_bf16_weights(self) -> nn.Module:
         """Autocast alone would convert them again for every window."""
