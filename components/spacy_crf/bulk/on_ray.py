@@ -92,9 +92,10 @@ def _connect(address: str, workers: int | None) -> Iterator[Any]:
 def _start_local(ray: Any, workers: int, quiet: dict[str, Any]) -> None:
     # Even with the dashboard and usage statistics off, Ray starts an API server, whose one job
     # then is to ask the cloud providers' metadata addresses where it runs. No option stops that.
+    # Nor does one keep a Ray that is already imported on loopback: hence two private names.
     with (
         patch("ray._private.node.Node.start_api_server"),
-        patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False),  # if Ray was imported before
+        patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False),
     ):
         ray.init(
             "local",

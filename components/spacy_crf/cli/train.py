@@ -15,6 +15,7 @@ def train(
     ] = False,
 ) -> None:
     """Run `spacy train`, with its overrides. A stopped run leaves the output as it was."""
+    # Private, but only spaCy's own parser takes exactly the overrides that `spacy train` does.
     from spacy.cli._util import parse_config_overrides
 
     from ..training import run

@@ -75,7 +75,8 @@ def _apart_from(vocab: Vocab) -> Vocab:
     if vocab.vectors.mode == "floret":  # its table reads each word from its own strings
         apart.vectors = Vectors(**{key: getattr(vocab.vectors, key) for key in _FLORET_SETTINGS})
     else:
-        apart._vectors = vocab.vectors  # the public setter would take the table over
+        apart.vectors = vocab.vectors
+        vocab.vectors = apart.vectors  # a table reads the strings of the last vocab that got it
     return apart
 
 
