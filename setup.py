@@ -12,7 +12,7 @@ setup(
             "spacy_crf.kernels._compiled",
             [(SOURCES / "module.c").as_posix()],
             depends=[header.as_posix() for header in SOURCES.glob("*.h")],
-            extra_compile_args=["-O3", "-g0", "-fno-trapping-math"],
+            extra_compile_args=["-O3", "-g0", "-fno-trapping-math", "-fno-math-errno"],
             py_limited_api=True,  # one binary serves every Python from 3.11 on
             optional=True,  # without GCC or Clang, NumPy does the work
         )

@@ -21,16 +21,6 @@ def ranges(firsts: np.ndarray | int, lengths: np.ndarray) -> np.ndarray:
     return shifts + np.arange(len(shifts))
 
 
-def distinct(values: np.ndarray) -> tuple[list[int], np.ndarray]:
-    """The distinct values, and the place of each value among them."""
-    if len(values) > 200:
-        found, places = np.unique(values, return_inverse=True)
-        return found.tolist(), places
-    numbers: dict[int, int] = {}
-    listed = [numbers.setdefault(value, len(numbers)) for value in values.tolist()]
-    return list(numbers), np.array(listed, dtype=np.intp)
-
-
 class Packing:
     """Orders the rows of consecutive sequences by step, longest sequence first.
 

@@ -10,7 +10,7 @@ import numpy as np
 import regex
 from spacy.tokens import Doc
 
-from ..pipeline.sentencizer import split_sentences
+from ..pipeline.sentencizer import Sentencizer
 
 # From this many letters on, a sentence is found anywhere. A shorter one, such as "Ja", must
 # begin and end with a sentence or a line.
@@ -24,7 +24,7 @@ def _letters(text: str) -> str:
 
 
 def sentence_edges(doc: Doc) -> list[int]:
-    return [0, *(sentence.end for sentence in split_sentences(doc).sents)] if len(doc) else [0]
+    return [0, *(sentence.end for sentence in Sentencizer()(doc).sents)] if len(doc) else [0]
 
 
 class HeldOut:

@@ -24,9 +24,12 @@ class Kernel(IntEnum):
     PRODUCT = 0
     RECUR = auto()
     CHAR_MAXIMA = auto()
+    STANDARDIZE = auto()
     ADD_ROWS = auto()
+    RECALL = auto()
     BEST_PATHS = auto()
     SWEEP = auto()
+    NUMBER = auto()
 
 
 def _load() -> Any:

@@ -2,23 +2,21 @@
 
 import contextlib
 from collections import Counter
-from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 from spacy.tokens import Doc
 from spacy.vectors import Vectors
 from thinc.api import Model
 from thinc.types import Floats2d
 
-from ..crf.packing import distinct, lengths_of
+from ..crf.numbering import distinct
+from ..crf.packing import lengths_of
 from ..runtime.encoder import Encoder
 from ..text.inputs import UNKNOWN_WORD, Text
 from ..text.layout import Layout, check_ignore
 from . import vectors as vector_table
-from .bridge import Bridge
 from .features import N_SHAPE_FLAGS, N_SPECIAL_CHARS, Featurizer, learn_lexicon
-from .rows import encode_tokens
+from .rows import WordReader, encode_tokens
 
 ENCODER_NAME = "spacy_crf.bilstm_encoder"
 _LOWEST = dict.fromkeys(["char_width", "char_kernel", "max_chars", "lstm_depth"], 1)
@@ -50,7 +48,7 @@ def build_bilstm_encoder(
             raise ValueError(f"`{name}` must be at least {lowest}, not {settings[name]}.")
     return Model(
         ENCODER_NAME,
-        _forward,
+        encode_tokens,
         init=_initialize,
         dims={"nO": 2 * lstm_width or projection or None},
         attrs={"settings": settings, "lexicon": None, "dropout_rate": 0.0},
@@ -58,10 +56,21 @@ def build_bilstm_encoder(
     )
 
 
-class EncoderBridge(Bridge):
+class EncoderBridge(WordReader):
     def __init__(self) -> None:
         super().__init__("encoder", Encoder)
         self._featurizer: Featurizer | None = None
+
+    def inputs(self, model: Model, docs: list[Doc], layout: Layout) -> tuple[Text, float]:
+        groups = layout.doc_of * len(layout.lower) + layout.lower[layout.form_of]
+        text = Text(
+            layout.forms,
+            layout.form_of,
+            lengths_of(layout.starts),
+            distinct(groups)[1],
+            self.featurizer(model.attrs["lexicon"], docs[0].vocab.vectors),
+        )
+        return text, model.attrs["dropout_rate"]
 
     def featurizer(self, lexicon: dict[str, Any], vectors: Vectors) -> Featurizer:
         """Vectors come from the Docs, as a sourced component keeps its old pipeline's vocab."""
@@ -128,28 +137,9 @@ def _initialize(model: Model, X: list[Doc] | None = None, Y: Any = None) -> None
     )
     if settings["word_dropout"]:
         # Rare words are hidden most, so that the model learns to do without them.
-        rates = [max(1 / (1 + count), settings["word_dropout"]) for count in words.values()]
+        rates = [max(1 / (1 + seen), settings["word_dropout"]) for seen in words.values()]
         bridge.module.words.drop_rates[1:] = bridge.module.words.drop_rates.new_tensor(rates)
     elif settings["word_width"]:
         # Nothing may ever train this row, and at random it would stand for some kind of word.
         bridge.module.words.embedding.weight.data[UNKNOWN_WORD] = 0
     model.set_dim("nO", bridge.module.width, force=True)
-
-
-def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2d], Callable]:
-    bridge: Any = model.shims[0]
-
-    def inputs_of(layout: Layout) -> tuple[Text, float]:
-        numbers: dict[str, int] = {}
-        lower = [numbers.setdefault(form.lower(), len(numbers)) for form in layout.forms]
-        groups = layout.doc_of * len(numbers) + np.array(lower)[layout.form_of]
-        text = Text(
-            layout.forms,
-            layout.form_of,
-            lengths_of(layout.starts),
-            distinct(groups)[1],
-            bridge.featurizer(model.attrs["lexicon"], docs[0].vocab.vectors),
-        )
-        return text, model.attrs["dropout_rate"]
-
-    return encode_tokens(model, docs, is_train, inputs_of)

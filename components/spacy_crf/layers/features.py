@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from spacy.vectors import Vectors
 
-from ..runtime.words import standardize
+from ..runtime.words import standardized
 from ..text.inputs import PADDING, UNKNOWN_WORD, WordFeatures
 from .vectors import VectorIndex
 
@@ -58,9 +58,7 @@ class Featurizer:
                 flags = np.concatenate([flags, vector_flags])
             else:
                 rows = rows[:, :1]
-            found = table[rows].astype(np.float32, copy=False)
-            found[(rows < 0).nonzero()] = 0
-            vectors = standardize(found)
+            vectors = standardized(table, rows)
         flags = flags.T.astype(np.float32, order="C")
         return WordFeatures(ids, *self._chars(forms), flags, vectors)
 

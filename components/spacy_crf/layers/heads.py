@@ -7,10 +7,15 @@ from spacy.tokens import Doc
 from thinc.api import Model, to_numpy
 from thinc.types import Floats2d
 
+from ..crf.blocks import Emit
 from ..crf.scores import ChainScores
 from ..errors import InputError
 from ..runtime.head import Head
+from ..text.layout import Layout
 from .bridge import Bridge
+from .rows import reader_of
+
+_HEAD_NAME = "spacy_crf.head"
 
 
 def build_crf(tok2vec: Model[list[Doc], list[Floats2d]]) -> Model[list[Doc], ChainScores]:
@@ -23,7 +28,7 @@ def build_softmax(tok2vec: Model[list[Doc], list[Floats2d]]) -> Model[list[Doc],
 
 def _build(tok2vec: Model, *, crf: bool) -> Model:
     return Model(
-        "spacy_crf.head",
+        _HEAD_NAME,
         _forward,
         init=_initialize,
         layers=[tok2vec],
@@ -49,6 +54,20 @@ def _resize(model: Model, n_tags: int) -> Model:
         bridge.build(**bridge.cfg | {"n_tags": n_tags})
         bridge.module.inherit(smaller)
     return model
+
+
+def score_words(model: Model, docs: list[Doc], layout: Layout) -> tuple[ChainScores, Emit]:
+    """`model.predict`, and the emissions of the layout's words among its tokens.
+
+    Our own encoder under our own head is spared a second layout, and rows for the other tokens.
+    """
+    encoder = model.layers[0] if model.name == _HEAD_NAME else model
+    if reader := reader_of(encoder, layout):
+        head: Any = model.shims[0]
+        scores = head.runtime(to_numpy(reader.predict_words(encoder, docs, layout)))
+        return scores, scores.emissions.__getitem__
+    scores = model.predict(docs)
+    return scores, lambda words: scores.emissions[layout.first_token[words]]
 
 
 def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[ChainScores, Callable]:

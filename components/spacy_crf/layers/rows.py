@@ -8,25 +8,42 @@ from spacy.tokens import Doc
 from thinc.api import Model
 from thinc.types import Floats2d
 
-from ..text.layout import Layout, layout_of
+from ..text.layout import Layout
+from .bridge import Bridge
 
 
-def encode_tokens(
-    model: Model, docs: list[Doc], is_train: bool, inputs_of: Callable[[Layout], tuple]
-) -> tuple[list[Floats2d], Callable]:
+class WordReader(Bridge):
+    def inputs(self, model: Model, docs: list[Doc], layout: Layout) -> tuple:
+        """The arguments of the torch module. The runtime takes the first."""
+        raise NotImplementedError
+
+    def predict_words(self, model: Model, docs: list[Doc], layout: Layout) -> Any:
+        inputs = self.inputs(model, docs, layout)
+        if self.predicts_in_torch:
+            return self.trainer.predict(inputs, model.ops)
+        return self.runtime(inputs[0])
+
+
+def reader_of(model: Model, layout: Layout) -> WordReader | None:
+    """That of one of our encoders, if it reads just these words."""
+    reader = model.shims[0] if model.shims else None
+    if isinstance(reader, WordReader) and layout.ignore == set(model.attrs["settings"]["ignore"]):
+        return reader
+    return None
+
+
+def encode_tokens(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2d], Callable]:
     """A token that is not read gets zeros."""
-    bridge: Any = model.shims[0]
-    width = (bridge.module if is_train or bridge.predicts_in_torch else bridge.runtime).width
-    layout = layout_of(docs, model.attrs["settings"]["ignore"]) if docs else None
+    reader: Any = model.shims[0]
+    width = (reader.module if is_train or reader.predicts_in_torch else reader.runtime).width
+    layout = Layout(docs, model.attrs["settings"]["ignore"]) if docs else None
     if not layout:
         return [model.ops.alloc2f(len(doc), width) for doc in docs], lambda gradients: []
-    inputs = inputs_of(layout)
     if is_train:
-        (rows,), backprop_rows = bridge.trainer.begin_update(inputs, model.ops)
-    elif bridge.predicts_in_torch:
-        rows = bridge.trainer.predict(inputs, model.ops)
+        inputs = reader.inputs(model, docs, layout)
+        (rows,), backprop_rows = reader.trainer.begin_update(inputs, model.ops)
     else:
-        rows = model.ops.asarray(bridge.runtime(inputs[0]))
+        rows = model.ops.asarray(reader.predict_words(model, docs, layout))
 
     offsets = layout.offsets.tolist()
     tokens = model.ops.xp.asarray(layout.first_token)

@@ -1,6 +1,5 @@
 """A Hugging Face encoder as a spaCy tok2vec layer: Docs in, one row a token out."""
 
-from collections.abc import Callable
 from itertools import chain
 from typing import Any
 
@@ -9,12 +8,12 @@ from spacy.tokens import Doc
 from thinc.api import Model
 from thinc.types import Floats2d
 
+from ..crf.numbering import distinct
 from ..crf.packing import ranges
 from ..extras import require_extra
 from ..text.inputs import Subwords
 from ..text.layout import Layout, check_ignore
-from .bridge import Bridge
-from .rows import encode_tokens
+from .rows import WordReader, encode_tokens
 
 TRANSFORMER_NAME = "spacy_crf.transformer_encoder"
 
@@ -39,7 +38,7 @@ def build_transformer_encoder(
     arguments = {"window": window, "context": context, "train_embeddings": train_embeddings}
     return Model(
         TRANSFORMER_NAME,
-        _forward,
+        encode_tokens,
         init=_initialize,
         dims={"nO": None},
         attrs={
@@ -55,13 +54,16 @@ def build_transformer_encoder(
     )
 
 
-class TransformerBridge(Bridge):
+class TransformerBridge(WordReader):
     """Holds the settings that are not saved, so that a config can change them later."""
 
     def __init__(self, rate_scale: float, bf16: bool):
         super().__init__("transformer", None, rate_scale)
         self.bf16 = bf16
         self._splitter: Splitter | None = None
+
+    def inputs(self, model: Model, docs: list[Doc], layout: Layout) -> tuple[Subwords, bool]:
+        return self.splitter(model.attrs["tokenizer"])(layout), self.bf16
 
     def splitter(self, saved: dict[str, Any]) -> "Splitter":
         if self._splitter is None or self._splitter.saved is not saved:
@@ -83,9 +85,10 @@ class Splitter:
         self._special = {number for number, token in added.items() if token.special}
 
     def __call__(self, layout: Layout) -> Subwords:
-        pieces = list(map(self._split, layout.forms))
+        used, form_of = distinct(layout.form_of)
+        pieces = [self._split(layout.forms[form]) for form in used.tolist()]
         counts = np.array(list(map(len, pieces)))
-        firsts, sizes = (counts.cumsum() - counts)[layout.form_of], counts[layout.form_of]
+        firsts, sizes = (counts.cumsum() - counts)[form_of], counts[form_of]
         ids = np.fromiter(chain.from_iterable(pieces), np.int64)[ranges(firsts, sizes)]
         lengths = np.bincount(layout.doc_of.repeat(sizes))
         return Subwords(ids, ranges(0, sizes) == 0, lengths[lengths > 0])
@@ -101,7 +104,9 @@ def _initialize(model: Model, X: list[Doc] | None = None, Y: Any = None) -> None
     from .pretrained import load_pretrained
 
     wanted = model.attrs["pretrained"]
-    found = load_pretrained(wanted["name"], wanted["attention_dropout"])
+    found = load_pretrained(
+        wanted["name"], wanted["attention_dropout"], X[0].vocab.lang if X else ""
+    )
     arguments = dict(wanted["arguments"])
     if arguments["window"] + 2 * arguments["context"] > found.room:
         arguments["context"] = min(arguments["context"], found.room // 8)
@@ -112,12 +117,3 @@ def _initialize(model: Model, X: list[Doc] | None = None, Y: Any = None) -> None
     bridge.module.network.load_state_dict(found.network.state_dict())
     model.attrs["tokenizer"] = {"json": found.tokenizer, "unknown": found.unknown}
     model.set_dim("nO", bridge.module.width, force=True)
-
-
-def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2d], Callable]:
-    bridge: Any = model.shims[0]
-
-    def inputs_of(layout: Layout) -> tuple[Subwords, bool]:
-        return bridge.splitter(model.attrs["tokenizer"])(layout), bridge.bf16
-
-    return encode_tokens(model, docs, is_train, inputs_of)

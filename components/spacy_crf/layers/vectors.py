@@ -9,11 +9,13 @@ from spacy.vectors import Vectors
 from thinc.api import to_numpy
 
 from ..errors import InputError
+from .key_table import KeyTable
 from .stored import are_sound
 
 N_SLOTS = 3  # the word as written, lower-cased, and its part before a hyphen
 N_FLAGS = 8  # for each of four casings, whether the table has it and how common it is
 _SAMPLED_ROWS = 256
+_MEND = "Copy, install or build it again."
 # Saved models have learnt these two. The first is the log of about a million.
 _LOG_OF_RAREST_RANK, _LOG_RANK_SCALE = 14, 3
 
@@ -27,19 +29,21 @@ class VectorIndex:
         if not are_sound(vectors.data):
             raise InputError(
                 f"The vector table {vectors.name!r} has values that are NaN, infinite or absurdly "
-                "large. Copy, install or build it again."
+                f"large. {_MEND}"
             )
         self.vectors = vectors
         count = len(vectors.key2row)
         self._listed_keys = np.fromiter(vectors.key2row, np.uint64, count)
         self._listed_rows = np.fromiter(vectors.key2row.values(), np.int64, count)
-        # fastText lists words by frequency, and spaCy keeps that order.
-        self._ranks = np.argsort(self._listed_keys)
-        self._keys = self._listed_keys[self._ranks]
+        if count and not 0 <= self._listed_rows.min() <= self._listed_rows.max() < vectors.shape[0]:
+            raise InputError(
+                f"The vector table {vectors.name!r} lacks rows that its keys name. {_MEND}"
+            )
+        self._table = KeyTable(self._listed_keys)
 
     def fingerprint(self, trained_on: dict[str, Any] | None = None) -> dict[str, Any]:
         """Identify the table. Words added since `trained_on` was taken do not count."""
-        n_keys = trained_on["keys"] if trained_on else len(self._keys)
+        n_keys = trained_on["keys"] if trained_on else len(self._listed_keys)
         rows = self._listed_rows[:n_keys]
         digest = hashlib.sha256(self._listed_keys[:n_keys].astype("<u8").tobytes())
         digest.update(rows.astype("<i8").tobytes())
@@ -90,13 +94,12 @@ class VectorIndex:
             # Built from character n-grams, so every spelling has a vector and none a rank.
             rows = np.arange(len(spellings))
             return self.vectors.get_batch(spellings), rows, np.zeros(len(rows))
-        keys = np.fromiter(map(get_string_id, spellings), np.uint64)
-        order = keys.argsort()  # a search in order stays in the processor's cache
-        places = np.empty_like(order)
-        places[order] = self._keys[:-1].searchsorted(keys[order])
-        ranks, known = self._ranks[places], self._keys[places] == keys
+        keys = np.fromiter(map(get_string_id, spellings), np.uint64, len(spellings))
+        # fastText lists words by frequency, and spaCy keeps that order.
+        ranks = self._table.places_of(keys)
+        known = ranks >= 0
         rows = np.where(known, self._listed_rows[ranks], -1)
-        return self.vectors.data, rows, np.where(known, _commonness(ranks), 0)
+        return self.vectors.data, rows, _commonness(ranks * known) * known
 
 
 def _commonness(ranks: np.ndarray) -> np.ndarray:

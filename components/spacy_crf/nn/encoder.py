@@ -9,7 +9,8 @@ import torch
 from torch import nn
 from torch.utils.checkpoint import checkpoint
 
-from ..crf.packing import Packing, distinct
+from ..crf.numbering import distinct
+from ..crf.packing import Packing
 from ..text.inputs import Text
 from ..text.windows import Block
 from .dropout import dropout
@@ -41,7 +42,7 @@ class Encoder(nn.Module):
 
     def _read(self, text: Text, block: Block, rate: float) -> torch.Tensor:
         used, rows = distinct(text.form_of[block.rows])
-        features = text.featurize([text.forms[form] for form in used])
+        features = text.featurize([text.forms[form] for form in used.tolist()])
         table, lstms = dropout(self.words(features, rate), rate), list(self.lstms)
         if lstms:
             packing = Packing(block.lengths)

@@ -20,13 +20,12 @@ from ..crf.packing import Packing, lengths_of
 from ..crf.scores import ChainScores, restrict
 from ..errors import InputError
 from ..layers.encoder import prepare_encoders
+from ..layers.heads import score_words
 from ..layers.stored import FORMAT_VERSION, check_format, dump_weights, load_weights, reading
-from ..text.layout import LaidOut, Layout, check_ignore
+from ..text.layout import Layout, check_ignore
+from .batches import by_tokens
 from .constraints import Constraints
 from .initialization import initialize_model, read_tagged_tokens
-
-# Docs are tagged about this many tokens at a time, so `batch_size` does not set the memory.
-_TOKENS_AT_A_TIME = 16_000
 
 
 class CRFPipe(TrainablePipe):
@@ -148,19 +147,20 @@ class CRFPipe(TrainablePipe):
         self, docs: Sequence[Doc], layout: Layout, presets: Constraints | None
     ) -> tuple[Emit, Chain]:
         """The model's scores for the words, as the decoders take them."""
-        scores = self.model.predict(LaidOut(docs, layout))
+        scores, emit = score_words(self.model, list(docs), layout)
         known = self._chain
         if known is None or known[0] is not scores.transitions:
             known = self._chain = scores.transitions, Chain.of(self._legal(scores))
+        if presets is None:
+            return emit, known[1]
+        return lambda words: restrict(emit(words), presets.permitted(words)), known[1]
 
-        def emit(words: np.ndarray) -> np.ndarray:
-            emissions = scores.emissions[layout.first_token[words]]
-            return emissions if presets is None else restrict(emissions, presets.permitted(words))
-
-        return emit, known[1]
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        for docs in by_tokens(stream, batch_size):
+            yield from super().pipe(docs, batch_size=batch_size)
 
     def predict(self, docs: Iterable[Doc]) -> list[Any]:
-        return [found for batch in _by_tokens(docs) for found in self._predict_batch(batch)]
+        return [found for batch in by_tokens(docs) for found in self._predict_batch(batch)]
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         parts = srsly.msgpack_loads(super().to_bytes(exclude=[*exclude, "model"]))
@@ -208,16 +208,3 @@ class CRFPipe(TrainablePipe):
         read_tagged_tokens(self.model, self.ignore)
         prepare_encoders(self.model, self.vocab.vectors)
         return self
-
-
-def _by_tokens(docs: Iterable[Doc]) -> Iterator[list[Doc]]:
-    batch: list[Doc] = []
-    size = 0
-    for doc in docs:
-        if batch and size + len(doc) > _TOKENS_AT_A_TIME:
-            yield batch
-            batch, size = [], 0
-        batch.append(doc)
-        size += len(doc)
-    if batch:
-        yield batch

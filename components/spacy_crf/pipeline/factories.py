@@ -1,11 +1,10 @@
 from collections.abc import Callable
 
 from spacy.language import Language
-from spacy.tokens import Doc
 from thinc.api import Model
 
 from .ner import CRFEntityRecognizer
-from .sentencizer import split_sentences
+from .sentencizer import Sentencizer
 from .tagger import CRFTagger
 
 _DEFAULT_MODEL = {
@@ -72,5 +71,5 @@ def make_crf_tagger(
 
 
 @Language.factory("crf_sentencizer", assigns=["token.is_sent_start", "doc.sents"])
-def make_crf_sentencizer(nlp: Language, name: str) -> Callable[[Doc], Doc]:
-    return split_sentences
+def make_crf_sentencizer(nlp: Language, name: str) -> Sentencizer:
+    return Sentencizer()

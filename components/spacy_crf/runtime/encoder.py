@@ -6,16 +6,15 @@ from typing import Any
 import numpy as np
 
 from .. import kernels
-from ..crf.packing import Packing, distinct
+from ..crf.numbering import distinct
+from ..crf.packing import Packing
 from ..text.inputs import Text
-from ..text.windows import Block
 from .cache import WordCache
 from .lstm import BiLSTM
 from .weights import Linear, Weights
 from .words import WordEncoder
 
-CACHE_BYTES = 48 * 2**20  # 16,384 words at the default width
-_RECALLED_AT_A_TIME = 480  # rows, which then stay in the processor's cache
+CACHE_BYTES = 30 * 2**20  # 40,960 words at the default width
 
 
 class Encoder:
@@ -35,38 +34,43 @@ class Encoder:
         inputs = [self._words.width] + [self.width] * (lstm_depth - 1) if lstm_width else []
         self._lstms = [BiLSTM(weights, f"lstms.{i}", n, lstm_width) for i, n in enumerate(inputs)]
         self._memory = Memory(weights, self.width) if memory else None
-        self._cache: tuple[Callable, WordCache] | None = None
+        self._cache: tuple[Callable, list[str], WordCache] | None = None
 
     def __call__(self, text: Text) -> np.ndarray:
-        states = np.empty((len(text.form_of), self.width), np.float32)
-        for block in text.blocks():
-            read = self._read(text, block)
-            states[block.rows[block.kept]] = read if block.kept.all() else read[block.kept]
+        n_words, blocks = len(text.form_of), list(text.blocks())
+        if len(blocks) == 1 and blocks[0].lengths is text.lengths:
+            states = self._read(text, text.form_of, text.lengths)
+        else:
+            states = np.empty((n_words, self.width), np.float32)
+            for rows, lengths, kept in blocks:
+                read = self._read(text, text.form_of[rows], lengths)
+                states[rows[kept]] = read if kept.all() else read[kept]
         if self._memory is not None:
-            self._memory.add_to(states, text.group_of)
+            self._memory.add_to(states, text.group_of.astype(np.int64, copy=False))
         return states
 
-    def _read(self, text: Text, block: Block) -> np.ndarray:
-        used, rows = distinct(text.form_of[block.rows])
-        table, cached = self._cache_for(text.featurize).look_up([text.forms[i] for i in used])
+    def _read(self, text: Text, form_of: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+        used, rows = distinct(form_of)
+        table, cached = self._cache_for(text).look_up(used)
         if not self._lstms:
             return table[cached[rows]]
-        packing = Packing(block.lengths)
-        states = self._lstms[0](table, cached[rows], packing)
-        for lstm in self._lstms[1:]:
+        packing, (first, *others) = Packing(lengths), self._lstms
+        states = first(first.gates(table, cached), rows, packing)
+        for lstm in others:
             states = lstm(lstm.gates(states), np.arange(len(rows)), packing)
         return states
 
-    def _cache_for(self, featurize: Callable) -> WordCache:
-        """Other vectors come with another `featurize`, and make what is cached wrong."""
-        known = self._cache
-        if known is None or known[0] is not featurize:
-            words, gates = self._words, self._lstms[0].gates if self._lstms else np.asarray
-            width = 4 * self.width if self._lstms else self.width
-            capacity = CACHE_BYTES // (width * np.float32().itemsize)
-            cache = WordCache(lambda forms: gates(words(featurize(forms))), width, capacity)
-            known = self._cache = featurize, cache
-        return known[1]
+    def _cache_for(self, text: Text) -> WordCache:
+        """Other vectors come with another `featurize`, and other numbers with other `forms`."""
+        known, forms, featurize, words = self._cache, text.forms, text.featurize, self._words
+        if known is None or known[0] is not featurize or known[1] is not forms:
+
+            def compute(numbers: list[int]) -> np.ndarray:
+                return words(featurize([forms[number] for number in numbers]))
+
+            capacity = CACHE_BYTES // (words.width * np.float32().itemsize)
+            known = self._cache = featurize, forms, WordCache(compute, words.width, capacity)
+        return known[2]
 
 
 class Memory:
@@ -81,16 +85,17 @@ class Memory:
         means = _group_sums(states, group_of, counts)
         means /= counts.astype(np.float32)[:, None]
         shared = self._shared(means)
-        for first in range(0, len(states), _RECALLED_AT_A_TIME):
-            part = slice(first, first + _RECALLED_AT_A_TIME)
-            recalled = self._own(states[part])
-            recalled += shared[group_of[part]]
-            states[part] += np.maximum(recalled, 0, out=recalled)
+        if kernels.level:
+            kernels.run(kernels.Kernel.RECALL, states, self._own.matrix, shared, group_of)
+        else:
+            recalled = self._own(states)
+            recalled += shared[group_of]
+            states += np.maximum(recalled, 0, out=recalled)
 
 
 def _group_sums(rows: np.ndarray, group_of: np.ndarray, counts: np.ndarray) -> np.ndarray:
     if kernels.level:
         sums = np.zeros((len(counts), rows.shape[1]), np.float32)
-        kernels.run(kernels.Kernel.ADD_ROWS, rows, group_of.astype(np.int64, copy=False), sums)
+        kernels.run(kernels.Kernel.ADD_ROWS, rows, group_of, sums)
         return sums
     return np.add.reduceat(rows[group_of.argsort(kind="stable")], counts.cumsum() - counts)

@@ -27,13 +27,13 @@ class Emissions:
     """
 
     def __init__(self, states: np.ndarray, output: Linear):
-        self._states, self._output = states, output
+        self._states, self._output, self._rows = states, output, np.arange(len(states))
 
     def __len__(self) -> int:
         return len(self._states)
 
     def __getitem__(self, rows: Any) -> np.ndarray:
-        return self._output(self._states[rows])
+        return self._output(self._states, self._rows[rows])
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
         return np.asarray(self[:], dtype)

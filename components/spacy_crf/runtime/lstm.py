@@ -1,4 +1,4 @@
-"""A BiLSTM layer whose input gates are looked up, so that they are computed once for each word."""
+"""A BiLSTM layer whose input gates are looked up, so that a batch computes them once a word."""
 
 import numpy as np
 

@@ -10,16 +10,18 @@ class Linear:
     def __init__(self, weights: Weights, name: str, n_inputs: int, n_outputs: int):
         matrix = weights[f"{name}.weight"].reshape(n_outputs, n_inputs).T
         self._bias = weights.get(f"{name}.bias", np.zeros(n_outputs, np.float32)).reshape(n_outputs)
-        self._matrix = kernels.pack(matrix) if kernels.level else matrix
+        self.matrix = kernels.pack(matrix) if kernels.level else matrix
 
-    def __call__(self, inputs: np.ndarray) -> np.ndarray:
+    def __call__(self, inputs: np.ndarray, rows: np.ndarray | None = None) -> np.ndarray:
+        """Of all the inputs, or of these rows, which are then not copied first."""
         if not kernels.level:
-            result = inputs @ self._matrix
-            result += self._bias
-            return result
-        if inputs.shape[1] != self._matrix.shape[1]:
+            result = (inputs if rows is None else inputs[rows]) @ self.matrix
+            return np.add(result, self._bias, out=result)
+        if inputs.shape[1] != self.matrix.shape[1]:
             raise ValueError(f"Rows of width {inputs.shape[1]} do not fit the model's weights.")
         inputs = np.ascontiguousarray(inputs, np.float32)
-        result = np.empty((len(inputs), len(self._bias)), np.float32)
-        kernels.run(kernels.Kernel.PRODUCT, inputs, self._matrix, self._bias, result)
+        rows = np.arange(len(inputs)) if rows is None else rows
+        result = np.empty((len(rows), len(self._bias)), np.float32)
+        rows = np.ascontiguousarray(rows, np.int64)
+        kernels.run(kernels.Kernel.PRODUCT, inputs, rows, self.matrix, self._bias, result)
         return result

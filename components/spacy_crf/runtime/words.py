@@ -9,12 +9,19 @@ from .weights import Linear, Weights
 _EPSILON = 1e-5  # that of torch's LayerNorm
 
 
-def standardize(rows: np.ndarray) -> np.ndarray:
-    """Give the last axis mean 0 and variance 1, in place."""
-    width = rows.shape[-1]
-    rows -= rows.sum(axis=-1, keepdims=True) / width
-    rows *= ((np.einsum("...i,...i->...", rows, rows) / width + _EPSILON) ** -0.5)[..., None]
-    return rows
+def standardized(table: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """These rows of the table, each with mean 0 and variance 1. Row -1 is all zero."""
+    width = table.shape[1]
+    on_cpu = isinstance(table, np.ndarray)
+    if kernels.level and on_cpu and table.dtype == np.float32 and table.flags.c_contiguous:
+        found = np.empty((*rows.shape, width), np.float32)
+        kernels.run(kernels.Kernel.STANDARDIZE, table, rows.astype(np.int64).ravel(), found)
+        return found
+    found = table[rows].astype(np.float32, copy=False)
+    found[(rows < 0).nonzero()] = 0
+    found -= found.sum(axis=-1, keepdims=True) / width
+    found *= ((found * found).sum(axis=-1, keepdims=True) / width + _EPSILON) ** -0.5
+    return found
 
 
 class WordEncoder:
@@ -57,7 +64,9 @@ class WordEncoder:
         joined = np.concatenate([*parts, words.flags], axis=1)
         if self._project is None:
             return joined
-        return standardize(self._project(joined)) * self._scale + self._shift
+        return (
+            standardized(self._project(joined), np.arange(len(joined))) * self._scale + self._shift
+        )
 
 
 class CharCNN:

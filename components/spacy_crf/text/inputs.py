@@ -12,7 +12,7 @@ PADDING = 0  # the character that a filter sees beyond the ends of a word
 # A sentence of over WINDOW + 2 * CONTEXT words is read in overlapping windows.
 WINDOW, CONTEXT = 96, 16
 # The rows worked on at a time, which bounds the memory of all but the result.
-BLOCK_SIZE = 4096
+BLOCK_SIZE = 8192
 
 
 class WordFeatures(NamedTuple):

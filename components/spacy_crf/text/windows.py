@@ -24,7 +24,7 @@ def window_blocks(
     Windows of like length share a block, which then takes few steps.
     """
     ends = lengths.cumsum()
-    if len(ends) and ends[-1] <= min(window + 2 * context, block_size):
+    if len(ends) and ends[-1] <= block_size and lengths.max() <= window + 2 * context:
         yield Block(np.arange(ends[-1]), lengths, np.ones(ends[-1], dtype=bool))
         return
     firsts = ends - lengths

@@ -53,11 +53,16 @@ _EMOJI = regex.compile(
 )
 
 
+def is_plain(text: str) -> bool:
+    """Whether it is a word that is its own form, as most are."""
+    return text.isalnum() and text.isascii() and len(text) <= MAX_FORM_LENGTH
+
+
 def describe(text: str) -> Word:
     """Give every way to type a token the same form, so that the model sees no difference."""
     if len(text) > MAX_FORM_LENGTH:
         text = text[: MAX_FORM_LENGTH // 2] + text[-MAX_FORM_LENGTH // 2 :]
-    if text.isascii() and text.isalnum():
+    if is_plain(text):
         return Word(text, Kind.WORD)
     visible = _INVISIBLE.sub("", text)
     if not visible:

@@ -62,17 +62,6 @@ KERNEL(best_paths) {
     return 0;
 }
 
-/* Eight sums side by side, so that it is vectorised. */
-HELPER double AT_LEVEL(total)(const double *values, count n) {
-    double sums[8] = {0}, total = 0;
-    count j = 0;
-    for (; j + 8 <= n; j += 8)
-        for (int lane = 0; lane < 8; lane++) sums[lane] += values[j + lane];
-    for (; j < n; j++) total += values[j];
-    for (int lane = 0; lane < 8; lane++) total += sums[lane];
-    return total;
-}
-
 /* One direction. The sequences come longest first, and TILE_ROWS of them step together. */
 KERNEL(sweep) {
     const int64_t *origins = arrays[0].i64, *lengths = arrays[1].i64, backward = *arrays[2].i64;
@@ -100,7 +89,7 @@ KERNEL(sweep) {
             for (int r = 0; r < running; r++) {
                 const count at = (origins[first + r] + (backward ? -step : step)) * n_tags;
                 for (count j = 0; j < n_tags; j++) leaving[j] = swept.f64[at + j] * weights.f64[at + j];
-                const double scale = 1 / AT_LEVEL(total)(leaving, n_tags);
+                const double scale = 1 / AT_LEVEL(total_double)(leaving, n_tags);
                 for (count i = 0; i < sources.shape[0]; i++)
                     gathered[r][i] = leaving[sources.i64[i]] * scale;
                 next[r] = swept.f64 + at + (backward ? -n_tags : n_tags);

@@ -1,8 +1,13 @@
 /* The encoder's kernels. Each has a twin in NumPy, in the package `runtime`. */
 
+HELPER void AT_LEVEL(prefetch)(const float *row, count width) {
+    for (count j = 0; j < width; j += 16) __builtin_prefetch(row + j, 0, 2);
+}
+
 KERNEL(product) {
-    const Array inputs = arrays[0], matrix = arrays[1], bias = arrays[2], result = arrays[3];
-    const count n_rows = inputs.shape[0], depth = inputs.shape[1], width = result.shape[1];
+    const Array inputs = arrays[0], rows = arrays[1], matrix = arrays[2], bias = arrays[3];
+    const Array result = arrays[4];
+    const count n_rows = rows.shape[0], depth = inputs.shape[1], width = result.shape[1];
     /* A block of rows meets a strip of the matrix while both are in the cache. */
     const count block = 8 * TILE_ROWS, strip = 64;
     for (count first = 0; first < n_rows; first += block)
@@ -12,7 +17,9 @@ KERNEL(product) {
                 const float *in[TILE_ROWS], *added[TILE_ROWS];
                 float *out[TILE_ROWS];
                 for (int r = 0; r < n; r++) {
-                    in[r] = inputs.f32 + (row + r) * depth;
+                    in[r] = inputs.f32 + rows.i64[row + r] * depth;
+                    if (!column && row + r + TILE_ROWS < n_rows)
+                        AT_LEVEL(prefetch)(inputs.f32 + rows.i64[row + r + TILE_ROWS] * depth, depth);
                     added[r] = bias.f32;
                     out[r] = result.f32 + (row + r) * width;
                 }
@@ -21,8 +28,8 @@ KERNEL(product) {
     return 0;
 }
 
-/* Accurate to float32, and unlike libm's `expf` it is vectorised. exp(-x) is 2^n * exp(rest). */
-HELPER float AT_LEVEL(sigmoid)(float x) {
+/* exp(-x), accurate to float32. Unlike libm's it is vectorised: it is 2^n * exp(rest). */
+HELPER float AT_LEVEL(decay)(float x) {
     x = MAX(MIN(-x, 30.0f), -30.0f);
     const int32_t biased = (int32_t)(x * 1.44269504f + 127.5f), bits = biased << 23;
     const float rest = x - (biased - 127) * 0.69314718f;
@@ -33,20 +40,24 @@ HELPER float AT_LEVEL(sigmoid)(float x) {
     series = series * rest + 1.0f / 6;
     series = series * rest + 0.5f;
     series = series * rest + 1;
-    series = series * rest + 1;
-    return 1 / (1 + power * series);
+    return power * (series * rest + 1);
 }
 
-HELPER float AT_LEVEL(tanh)(float x) { return 2 * AT_LEVEL(sigmoid)(2 * x) - 1; }
+/* sigmoid(gate) * tanh(x), with one division. */
+HELPER float AT_LEVEL(gated_tanh)(float gate, float x) {
+    const float decayed = AT_LEVEL(decay)(2 * x);
+    return (1 - decayed) / ((1 + decayed) * (1 + AT_LEVEL(decay)(gate)));
+}
 
+/* Two loops, since each alone is a long chain of steps that wait for each other. */
 HELPER void AT_LEVEL(lstm_cell)(count width, const float *restrict gates, float *restrict cell,
                                 float *restrict state) {
-    for (count j = 0; j < width; j++) {
-        const float input_gate = AT_LEVEL(sigmoid)(gates[j]);
-        const float forget_gate = AT_LEVEL(sigmoid)(gates[width + j]);
-        cell[j] = forget_gate * cell[j] + input_gate * AT_LEVEL(tanh)(gates[2 * width + j]);
-        state[j] = AT_LEVEL(sigmoid)(gates[3 * width + j]) * AT_LEVEL(tanh)(cell[j]);
-    }
+    const float *input_gate = gates, *forget_gate = gates + width;
+    const float *candidate = gates + 2 * width, *output_gate = gates + 3 * width;
+    for (count j = 0; j < width; j++)
+        cell[j] = cell[j] / (1 + AT_LEVEL(decay)(forget_gate[j]))
+                  + AT_LEVEL(gated_tanh)(input_gate[j], candidate[j]);
+    for (count j = 0; j < width; j++) state[j] = AT_LEVEL(gated_tanh)(output_gate[j], cell[j]);
 }
 
 /* One direction. The sequences come longest first, and TILE_ROWS of them step together. */
@@ -70,12 +81,15 @@ KERNEL(recur) {
                 looked_up[r] = table.f32 + (2 * rows.i64[place] + backward) * 4 * width;
                 gates[r] = scratch + r * 4 * width;
                 state[r] = states.f32 + (2 * place + backward) * width;
-                for (count j = 0; j < 4 * width; j += 16) __builtin_prefetch(looked_up[r] + j, 0, 2);
             }
             if (step) AT_LEVEL(multiply_float)(running, previous, &matrix, 0, 4 * width, looked_up, gates);
             for (int r = 0; r < running; r++) {
                 AT_LEVEL(lstm_cell)(width, step ? gates[r] : looked_up[r], cells + r * width, state[r]);
                 previous[r] = state[r];
+                if (step + 1 < lengths[first + r]) {
+                    const count next = origins[first + r] + (backward ? -step - 1 : step + 1);
+                    AT_LEVEL(prefetch)(table.f32 + (2 * rows.i64[next] + backward) * 4 * width, 4 * width);
+                }
             }
         }
     }
@@ -107,6 +121,26 @@ KERNEL(char_maxima) {
     return 0;
 }
 
+KERNEL(standardize) {
+    const Array table = arrays[0], rows = arrays[1], result = arrays[2];
+    const count width = table.shape[1], n_rows = rows.shape[0];
+    for (count row = 0; row < n_rows; row++) {
+        float *restrict values = result.f32 + row * width;
+        if (row + 2 < n_rows && rows.i64[row + 2] >= 0)
+            AT_LEVEL(prefetch)(table.f32 + rows.i64[row + 2] * width, width);
+        if (rows.i64[row] < 0) {
+            memset(values, 0, width * sizeof(float));
+            continue;
+        }
+        const float *restrict given = table.f32 + rows.i64[row] * width;
+        const float mean = AT_LEVEL(total_float)(given, width) / width;
+        for (count j = 0; j < width; j++) values[j] = (given[j] - mean) * (given[j] - mean);
+        const float scale = 1 / sqrtf(AT_LEVEL(total_float)(values, width) / width + 1e-5f);
+        for (count j = 0; j < width; j++) values[j] = (given[j] - mean) * scale;
+    }
+    return 0;
+}
+
 KERNEL(add_rows) {
     const Array rows = arrays[0], groups = arrays[1], sums = arrays[2];
     const count width = rows.shape[1];
@@ -114,5 +148,27 @@ KERNEL(add_rows) {
         float *restrict sum = sums.f32 + groups.i64[row] * width;
         for (count j = 0; j < width; j++) sum[j] += rows.f32[row * width + j];
     }
+    return 0;
+}
+
+KERNEL(recall) {
+    const Array states = arrays[0], matrix = arrays[1], shared = arrays[2], groups = arrays[3];
+    const count n_rows = states.shape[0], width = states.shape[1];
+    float *scratch = malloc(TILE_ROWS * width * sizeof(float));
+    if (!scratch) return -1;
+    for (count first = 0; first < n_rows; first += TILE_ROWS) {
+        const int n = MIN(TILE_ROWS, n_rows - first);
+        const float *in[TILE_ROWS], *added[TILE_ROWS];
+        float *out[TILE_ROWS], *rows = states.f32 + first * width;
+        for (int r = 0; r < n; r++) {
+            in[r] = rows + r * width;
+            added[r] = shared.f32 + groups.i64[first + r] * width;
+            out[r] = scratch + r * width;
+            AT_LEVEL(prefetch)(added[r], width);
+        }
+        AT_LEVEL(multiply_float)(n, in, &matrix, 0, width, added, out);
+        for (count j = 0; j < n * width; j++) rows[j] += MAX(scratch[j], 0);
+    }
+    free(scratch);
     return 0;
 }
