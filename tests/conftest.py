@@ -7,6 +7,7 @@ from hypothesis import settings
 
 from models import run_training, write_sample
 from spacy_crf import kernels
+from spacy_crf.text import forms
 from support import require
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
@@ -24,6 +25,7 @@ def every_kernel(request):
         require(len(kernels.AVAILABLE) > 1, "the compiled kernels")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(kernels, "level", kernels.LEVELS.index(request.param))
+        patch.setattr(forms, "_table", forms.FormTable(0))
         yield
 
 

@@ -35,6 +35,7 @@ found = {
     "library": spacy_crf.__file__,
     "entities": [[entity.text, entity.label_] for entity in doc.ents],
     "meta": nlp.meta,
+    "has_strings": "Zwolle" in nlp.vocab.strings,
 }
 open("found.json", "w").write(json.dumps(found))
 app(["evaluate", "nl_ner_sample", sys.argv[1], "--json", "scores.json"])
@@ -46,7 +47,9 @@ from importlib.util import find_spec
 import spacy
 
 assert not any(map(find_spec, ["torch", "seqeval", "scipy", "sklearn", "build"]))
-print(spacy.load("nl_ner_sample")(sys.argv[1]).ents)
+nlp = spacy.load("nl_ner_sample")
+assert "Zwolle" not in nlp.vocab.strings and nlp.vocab.has_vector("Zwolle")
+print(nlp(sys.argv[1]).ents)
 """
 # In one process, since each start costs a second.
 ASK_FOR_MORE = """
@@ -119,6 +122,7 @@ def test_in_the_light_install_a_command_works_or_says_what_to_install(light, tmp
         "inspect data": None,
         "vectors nl_ner_sample table --lang nl": None,
         "init new --lang nl --data data": "full",
+        "train data --output out": "full",
         "fill nl_ner_sample filled --train data --dev data": "full",
         "evaluate nl_ner_sample data": "full",
         "score data data": "full",
@@ -154,6 +158,7 @@ def test_the_installed_wheels_give_the_recorded_scores(project, tmp_path):
         assert 0.5 < scores[name] == recorded[name] <= 1
     assert found["meta"]["performance"]["ents_f"] == pytest.approx(recorded["f1"])
     assert found["meta"]["license"] == "MIT"
+    assert found["has_strings"]
 
 
 def test_a_second_run_skips_every_step(project):

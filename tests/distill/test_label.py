@@ -23,6 +23,8 @@ LABELS = "PER", "LOC", "ORG", "MISC"
 TEXT = "Zoë Maes verliet Gent op maandag."
 OTHER_NAMES = {"PERSON": "Zoë Maes", "GPE": "Gent", "ORG": "Steenhof", "NORP": "Belg"}
 OTHER_NAMES["DATE"] = "maandag"
+# Stored, since what a tiny model is sure of differs with the processor that trains it.
+CRF_TEACHER = Path(__file__).parents[1] / "stored" / "format_1" / "ner"
 
 
 def held_out(part):
@@ -41,11 +43,11 @@ def test_a_teacher_with_no_confidence_teaches_its_entities(school):
     assert [token.ent_iob_ for token in doc] == list("BIOBOOO")
 
 
-def test_a_crf_teacher_is_followed_where_it_is_sure(school, trained, trained_path):
+def test_a_crf_teacher_is_followed_where_it_is_sure(school):
     text = "Anke de Wit belt Quorx Blimp in Leuven. Volgens Zwarv komt Oele uit Plonk Noord."
-    school.label(trained_path, school.write(text))
+    school.label(CRF_TEACHER, school.write(text))
     (doc,) = school.docs()
-    found = trained(text).ents
+    found = spacy.load(CRF_TEACHER)(text).ents
     sure = [(e.text, e.label_) for e in found if e._.confidence >= 0.7]
     assert 0 < len(sure) < len(found)
     assert entities(doc) == sure
@@ -54,11 +56,11 @@ def test_a_crf_teacher_is_followed_where_it_is_sure(school, trained, trained_pat
     assert school.read("counts.json")["unsure_tokens"] == len(unknown)
 
 
-def test_a_crf_teachers_candidates_are_kept_past_a_dropped_sentence(school, trained_path):
+def test_a_crf_teachers_candidates_are_kept_past_a_dropped_sentence(school):
     text = f"{held_out('dev')[1]}\n\nVolgens Zwarv komt Anke de Wit uit Plonk Noord of Leuven."
-    school.label(trained_path, school.write(text))
+    school.label(CRF_TEACHER, school.write(text))
     options = {"components.crf_ner.spans_key": "all", "components.crf_ner.threshold": 0.01}
-    tagged = spacy.load(trained_path, config=options)(text)
+    tagged = spacy.load(CRF_TEACHER, config=options)(text)
     theirs = tagged.spans["all"]
     start = text.index("Volgens")
     expected = {(s.text, s.label_): s._.confidence for s in theirs if s.start_char >= start}

@@ -150,8 +150,7 @@ def test_the_shortest_and_longest_sentences(lengths):
 
 def test_blocks_and_a_full_cache_change_nothing(monkeypatch):
     monkeypatch.setattr(inputs, "BLOCK_SIZE", 8)
-    monkeypatch.setattr(runtime, "_RECALLED_AT_A_TIME", 7)
-    monkeypatch.setattr(runtime, "CACHE_BYTES", 10 * 40 * 4)
+    monkeypatch.setattr(runtime, "CACHE_BYTES", 10 * 10 * 4)
     assert_same_as_plain(build(), make_text([3, 1, 7, 7, 2, 9, 5, 5]))
 
 
@@ -192,16 +191,16 @@ def test_no_tensor_is_tied_to_the_cpu():
 def test_the_cache_is_bounded_and_computes_a_word_once():
     computed = []
 
-    def compute(forms):
-        computed.extend(forms)
-        return np.array([[ord(form)] for form in forms])
+    def compute(words):
+        computed.extend(words)
+        return np.array(words)[:, None]
 
     cache = WordCache(compute, width=1, capacity=4)
-    for forms in "abca", "cd", "ea":
-        table, rows = cache.look_up(list(forms))
-        assert table[rows, 0].tolist() == list(map(ord, forms))
+    for words in [1, 2, 3], [3, 40], [5, 1]:
+        table, rows = cache.look_up(np.array(words))
+        assert table[rows, 0].tolist() == words
         assert len(table) == 4
-    assert "".join(computed) == "abcdea"
+    assert computed == [1, 2, 3, 40, 5, 1]
 
 
 @pytest.mark.parametrize("rate", [0.1, 0.3, 0.5])

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from models import confidences, offsets
-from spacy_crf.pipeline import base
+from spacy_crf.pipeline import batches
 
 
 @pytest.fixture(scope="module")
@@ -37,7 +37,7 @@ def test_in_any_batch_and_order(trained, texts, alone, batch_size):
 
 
 def test_in_a_batch_too_large_to_tag_at_once(trained, texts, alone, monkeypatch):
-    monkeypatch.setattr(base, "_TOKENS_AT_A_TIME", 150)
+    monkeypatch.setattr(batches, "_TOKENS_AT_A_TIME", 150)
     assert_same(trained.pipe(texts), texts, alone)
 
 

@@ -75,8 +75,10 @@ def test_text_with_no_words_has_no_entities(load, text):
 
 
 def test_whitespace_stays_out_of_an_entity(trained):
-    assert [ent.text for ent in trained("\n\nLeuven\n").ents] == ["Leuven"]
-    assert [ent.text for ent in trained("\n\nAssen\n").ents] in (["Assen"], [])
+    names = ["Leuven", "Assen", "Zwolle", "Anke de Wit", "Den Haag", "Vera Smolders"]
+    found = [entities(trained(f"\n\n{name}\n")) for name in names]
+    assert found == [entities(trained(name)) for name in names]
+    assert set(names) & {text for ents in found for text, _ in ents}
 
 
 def test_tokens_that_cannot_be_seen_keep_their_rows(trained):

@@ -35,6 +35,7 @@ def assert_same_spans(spans, stored):
     assert [s._.confidence for s in spans] == pytest.approx([row[3] for row in stored], abs=1e-4)
 
 
+@pytest.mark.usefixtures("every_kernel")
 @pytest.mark.parametrize("name", ["ner", "transformer"])
 def test_entities_and_candidates_are_those_of_the_release(load, name):
     nlp, answers = (

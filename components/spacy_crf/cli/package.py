@@ -2,7 +2,13 @@ from pathlib import Path
 
 import typer
 
+from .. import kernels
 from ..shell import command_line
+
+_NO_KERNELS = (
+    "Note: spacy-crf was installed without GCC or Clang, so these wheels tag with NumPy alone, "
+    "which is slower."
+)
 
 
 def package(
@@ -22,6 +28,8 @@ def package(
     )
     for wheel in wheels:
         typer.echo(f"Wrote {wheel}")
+    if len(kernels.AVAILABLE) == 1:
+        typer.echo(_NO_KERNELS)
     # In full: on Windows no shell expands *.whl, and a project's steps run in its own folder.
     for title, pair in ("To install", wheels[:2]), ("Or, to tag without torch", wheels[2:]):
         if pair:

@@ -3,6 +3,8 @@ from typing import Annotated
 
 from typer import Argument, Context, Option
 
+from ..extras import require_extra
+
 
 def train(
     context: Context,
@@ -15,6 +17,7 @@ def train(
     ] = False,
 ) -> None:
     """Run `spacy train`, with its overrides. A stopped run leaves the output as it was."""
+    require_extra("torch", "Training")
     # Private, but only spaCy's own parser takes exactly the overrides that `spacy train` does.
     from spacy.cli._util import parse_config_overrides
 

@@ -38,20 +38,20 @@ class Bridge(Shim):
         self._start_torch()
 
     def _start_torch(self) -> "Trainer":
-        require_extra("torch", "training, or tagging on a GPU,")
+        require_extra("torch", "Training, or tagging on a GPU,")
         from .trainer import Trainer
 
         self._trainer = Trainer(self._kind, self.cfg, self._saved)
         self._saved = None
         return self._trainer
 
-    def _check_built(self) -> None:
+    def check_built(self) -> None:
         if not self.is_built:
             raise ValueError("The model has no weights: call nlp.initialize() or load a pipeline.")
 
     @property
     def trainer(self) -> "Trainer":
-        self._check_built()
+        self.check_built()
         return self._trainer or self._start_torch()
 
     @property

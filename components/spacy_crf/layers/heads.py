@@ -1,8 +1,9 @@
 """Any tok2vec layer under a CRF or a softmax: Docs in, the scores of all their tokens out."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
+import numpy as np
 from spacy.tokens import Doc
 from thinc.api import Model, to_numpy
 from thinc.types import Floats2d
@@ -57,29 +58,37 @@ def _resize(model: Model, n_tags: int) -> Model:
 
 
 def score_words(model: Model, docs: list[Doc], layout: Layout) -> tuple[ChainScores, Emit]:
-    """`model.predict`, and the emissions of the layout's words among its tokens.
+    """`model.predict`, but emissions are left out, and given for the words that are asked for.
 
-    Our own encoder under our own head is spared a second layout, and rows for the other tokens.
+    Whole, those of a long text with many labels would take gigabytes.
     """
-    encoder = model.layers[0] if model.name == _HEAD_NAME else model
-    if reader := reader_of(encoder, layout):
-        head: Any = model.shims[0]
-        scores = head.runtime(to_numpy(reader.predict_words(encoder, docs, layout)))
-        return scores, scores.emissions.__getitem__
-    scores = model.predict(docs)
-    return scores, lambda words: scores.emissions[layout.first_token[words]]
+    if model.name != _HEAD_NAME:
+        scores = model.predict(docs)
+        return scores, lambda words: scores.emissions[layout.first_token[words]]
+    encoder, bridge = model.layers[0], cast(Bridge, model.shims[0])
+    if reader := reader_of(encoder, layout):  # which spares it a second layout
+        states, rows = reader.predict_words(encoder, docs, layout), np.arange(len(layout))
+    else:
+        states, rows = _joined(model, encoder.predict(docs)), layout.first_token
+    head, states = bridge.runtime, np.ascontiguousarray(to_numpy(states), np.float32)
+    return head(states[:0]), lambda words: head.emissions(states, rows[words])
 
 
-def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[ChainScores, Callable]:
+def _joined(model: Model, rows: list[Floats2d]) -> Any:
     bridge: Any = model.shims[0]
-    ops = model.ops
-    rows, backprop_rows = model.layers[0](docs, is_train)
-    states = rows[0] if len(rows) == 1 else ops.xp.concatenate(rows)
+    states = rows[0] if len(rows) == 1 else model.ops.xp.concatenate(rows)
     if bridge.is_built and states.shape[1] != bridge.cfg["width"]:
         raise InputError(
             f"The encoder gives rows of width {states.shape[1]}, not {bridge.cfg['width']}: "
             f"set the listener's `width = {states.shape[1]}`."
         )
+    return states
+
+
+def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[ChainScores, Callable]:
+    bridge: Any = model.shims[0]
+    rows, backprop_rows = model.layers[0](docs, is_train)
+    ops, states = model.ops, _joined(model, rows)
     # Decoding takes many small steps, which the CPU does best wherever the encoder runs.
     if not is_train:
         return bridge.runtime(to_numpy(states)), lambda gradient: []

@@ -26,6 +26,8 @@ class KeyTable:
         spread = keys * _SPREAD
         firsts = self._firsts[spread >> self._shift]
         asked, offsets = (self._nearby[firsts] == spread[:, None]).nonzero()
-        places = np.full(len(keys), -1)
-        places[asked] = self._places[firsts[asked] + offsets]
+        places = np.full(len(keys), -1, np.int32)
+        np.maximum.at(
+            places, asked, self._places[firsts[asked] + offsets]
+        )  # key 0 also matches the filling
         return places

@@ -18,6 +18,7 @@ class WordReader(Bridge):
         raise NotImplementedError
 
     def predict_words(self, model: Model, docs: list[Doc], layout: Layout) -> Any:
+        self.check_built()
         inputs = self.inputs(model, docs, layout)
         if self.predicts_in_torch:
             return self.trainer.predict(inputs, model.ops)

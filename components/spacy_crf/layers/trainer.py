@@ -79,7 +79,7 @@ class Trainer:
         The callback gives the gradient of each input that is an array.
         """
         self._start_training()
-        given = [
+        given: list[Any] = [
             xp2torch(value, True, self.device) if isinstance(value, ops.xp.ndarray) else value
             for value in inputs
         ]
@@ -91,7 +91,8 @@ class Trainer:
             torch.autograd.backward(
                 [outputs[i] for i in live], [xp2torch(gradients[i]).to(outputs[i]) for i in live]
             )
-            return [torch2xp(value.grad, ops=ops) for value in given if torch.is_tensor(value)]
+            found: list[Any] = [value.grad for value in given if torch.is_tensor(value)]
+            return [torch2xp(gradient, ops=ops) for gradient in found]
 
         return [torch2xp(output.detach(), ops=ops) for output in outputs], backprop
 

@@ -10,6 +10,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from ..data.corpus import read_corpus, write_parts
+from ..data.vectors import save_pipeline
 from ..errors import InputError
 from ..files import atomic_output
 from ..layers.encoder import ENCODER_NAME
@@ -43,7 +44,7 @@ def save_base(nlp: Language, folder: Path, *, read_all_tokens: bool) -> None:
         for node in (node for _, pipe in nlp.pipeline for node in _layers(pipe)):
             if node.name == ENCODER_NAME:
                 node.attrs["settings"]["ignore"] = []
-    nlp.to_disk(folder)
+    save_pipeline(nlp, folder)
     if read_all_tokens:
         config = spacy.util.load_config(folder / "config.cfg")
         config["components"][name]["ignore"] = []

@@ -11,6 +11,7 @@ import srsly
 
 from ..credits import encoder_credits, own_vectors_credit
 from ..data.corpus import write_docbin
+from ..data.vectors import save_pipeline
 from ..errors import InputError
 from ..files import atomic_output, draft_folder, move_entries
 from .base import save_base
@@ -62,7 +63,7 @@ def _write_files(plan: Plan, folder: Path) -> None:
     else:
         config = new_config(plan.nlp, read_all_tokens=read_all_tokens)
         if plan.vectors:
-            plan.nlp.to_disk(folder / VECTORS)
+            save_pipeline(plan.nlp, folder / VECTORS)
     slow_base = bool(plan.base and encoder_credits(plan.nlp.config))
     student = student_config(
         new_config(plan.nlp, read_all_tokens=read_all_tokens, vectors=BASE) if slow_base else config

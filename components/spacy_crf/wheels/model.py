@@ -17,10 +17,11 @@ from spacy.util import load_config
 from ..credits import encoder_credits
 from ..errors import InputError
 from ..extras import require_extra
-from ..files import atomic_output
+from ..files import atomic_output, finished_entries
 from ..installs import FULL, LIGHT
 from .card import describe_model, render_readme
 from .library import write_library_wheel
+from .light import drop_strings
 from .requirements import model_requirements
 
 
@@ -63,10 +64,12 @@ def write_wheels(
     # Neither folder is replaced until both are complete.
     with ExitStack() as stack:
         drafts = {key: stack.enter_context(atomic_output(path)) for key, path in outputs.items()}
-        source = stack.enter_context(_package_source(model, meta))
+        source = stack.enter_context(_package_source(model, meta, drafts[FULL].parent))
         for distribution, draft in drafts.items():
             draft.mkdir()
             _require_library(source, distribution, transformer=bool(pretrained))
+            if distribution == LIGHT:  # the last to be built from this source
+                drop_strings(_pipeline_in(source))
             wheels = _build_wheel(source, draft, model), write_library_wheel(draft, distribution)
             written += [outputs[distribution] / wheel.name for wheel in wheels]
     return written
@@ -92,7 +95,7 @@ def _check_apart(output: Path, light: Path) -> None:
 def _check_replaceable(output: Path) -> None:
     if output.is_file():
         raise InputError("is a file; name a folder for the two wheels", output)
-    names = [p.name for p in output.glob("*") if not p.name.startswith((".DS_Store", ".partial-"))]
+    names = [entry.name for entry in finished_entries(output) if entry.name != ".DS_Store"]
     libraries = [name for name in names if name.startswith(("spacy_crf-", "spacy_crf_light-"))]
     ours = len(names) <= 2 and libraries and all(name.endswith(".whl") for name in names)
     if names and not ours:
@@ -105,14 +108,18 @@ def _loading(model: Path) -> Iterator[None]:
         yield
     except InputError:
         raise
+    except OSError as error:
+        if error.errno is None and not isinstance(error, shutil.Error):  # one of spaCy's
+            raise InputError(f"cannot be loaded: {error}", model) from None
+        raise
     except Exception as error:  # each file has its own reader, and each reader its own errors
         raise InputError(f"cannot be loaded: {str(error).strip()}", model) from None
 
 
 @contextmanager
-def _package_source(model: Path, meta: dict[str, Any]) -> Iterator[Path]:
+def _package_source(model: Path, meta: dict[str, Any], parent: Path) -> Iterator[Path]:
     """The folder that `spacy package` writes, once it has loaded the model."""
-    with tempfile.TemporaryDirectory() as name:
+    with tempfile.TemporaryDirectory(dir=parent.absolute()) as name:
         scratch = Path(name)
         srsly.write_json(scratch / "meta.json", meta)
         with _loading(model):
@@ -121,11 +128,15 @@ def _package_source(model: Path, meta: dict[str, Any]) -> Iterator[Path]:
         yield source
 
 
+def _pipeline_in(source: Path) -> Path:
+    return next(source.glob(f"*/{source.name}"))
+
+
 def _require_library(source: Path, distribution: str, transformer: bool) -> None:
     meta = srsly.read_json(source / "meta.json")
     meta["requirements"] = model_requirements(distribution, meta["requirements"], transformer)
     srsly.write_json(source / "meta.json", meta)
-    for place in (source, *source.glob(f"*/{source.name}")):
+    for place in source, _pipeline_in(source):
         (place / "README.md").write_text(render_readme(meta), encoding="utf-8")
 
 
