@@ -40,7 +40,7 @@ workflows:
   few-labels: [fetch, convert, vectors, few-labels-run]
   pos-peer: [fetch, convert, vectors, pos-peer-run]
   ladder: [fetch, convert, vectors, ladder-run]
-  benchmark: [fetch, convert, vectors, train, fetch-peer, benchmark-run]
+  benchmark: [fetch, convert, vectors, train, evaluate, package, fetch-peer, benchmark-run, benchmark-light, benchmark-labels]
   benchmark-tag: [fetch, convert, vectors, train, benchmark-tag-run]
 
 commands:
@@ -269,6 +269,16 @@ commands:
         python scripts/benchmark.py training/nl_ner/model-best assets/peer
         corpus/nl/test.spacy metrics/benchmark.json --also nl_ner_distilled --also nl_ner_trf
         --also ladder/spacy-0 --also es_ner --also nl_pos
+
+  - name: benchmark-light
+    help: "Install the light wheels in a new environment, and time them beside the peer"
+    script:
+      - "python scripts/benchmark_light.py packages/nl_ner_light assets/peer corpus/nl/test.spacy metrics/benchmark_light.json"
+
+  - name: benchmark-labels
+    help: "Time models with many labels, which it first trains"
+    script:
+      - "python scripts/benchmark_labels.py training/nl_ner/model-best corpus/nl corpus/nl_vectors metrics/benchmark_labels.json"
 
   - name: benchmark-tag-run
     help: "Time `spacy-crf tag` with more workers and more input"

@@ -1,6 +1,5 @@
 """Train and score every row of an experiment. A stopped one goes on where it was."""
 
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Annotated
 
@@ -9,7 +8,7 @@ import typer
 
 from experiments.plan import plan_runs
 from experiments.results import machine, save
-from experiments.runs import finish
+from experiments.runs import finish_all
 from experiments.summary import plot, summarise, table
 from spacy_crf.cli import run
 from spacy_crf.errors import InputError
@@ -29,12 +28,8 @@ def main(
     if only and len(rows) < len(set(only)):
         raise InputError(f"has only the rows {[row['name'] for row in experiment['rows']]}", plan)
     planned = [plan_runs(experiment, row, Path("training", name)) for row in rows]
-    pool = ThreadPoolExecutor(jobs)
-    try:
-        started = [[pool.submit(finish, one) for one in runs] for runs in planned]
-        scores = [[job.result() for job in row] for row in started]
-    finally:
-        pool.shutdown(cancel_futures=True)
+    finished = iter(finish_all([one for runs in planned for one in runs], jobs))
+    scores = [[next(finished) for _ in runs] for runs in planned]
     summary = list(map(summarise, rows, scores))
     print(table(summary))
     if not only:

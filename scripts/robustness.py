@@ -1,18 +1,17 @@
 """Score a model on its test corpus as people really write it, and time one very long Doc."""
 
 import textwrap
-import time
 import unicodedata
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import spacy
 import typer
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from experiments.isolation import in_new_processes, peak_megabytes
-from experiments.prose import as_prose
+from experiments.isolation import System, probe
+from experiments.prose import as_prose, unpunctuated
 from experiments.results import machine, markdown, save
 from experiments.samples import read_docs, sample_sentences
 from spacy_crf.api import evaluate
@@ -42,14 +41,6 @@ def entities(doc: Doc) -> list[tuple[str, str]]:
     return [("".join(text.split()), ent.label_) for text, ent in zip(plain, doc.ents, strict=True)]
 
 
-def tag_long_text(model: Path, text: str) -> dict[str, float]:
-    nlp = spacy.load(model)
-    started = time.perf_counter()
-    doc = nlp(text)
-    seconds = time.perf_counter() - started
-    return {"seconds": seconds, "peak_mb": peak_megabytes(), "last": doc.ents[-1].end_char}
-
-
 @app.command()
 def main(
     model: Path,
@@ -77,13 +68,14 @@ def main(
     same = sum(entities(clean) == entities(messy) for clean, messy in pairs)
     print(f"\n{same} of {len(texts)} articles keep every entity when pasted from elsewhere.\n")
 
-    words = " ".join(token.text for doc in gold for token in doc if token.text.isalpha()) + " "
-    text = (words * (LONG // len(words) + 1))[:LONG]
-    long: dict[str, Any] = {}
-    for size in LONG // 10, LONG:
-        (long[str(size)],) = in_new_processes(tag_long_text, [(model, text[:size])])
+    long = {str(n): probe(System(model), [unpunctuated(gold, n)]) for n in (LONG // 10, LONG)}
     rows = [
-        [f"{int(size):,}", f"{row['seconds']:.2f}", f"{row['peak_mb']:,.0f}", f"{row['last']:,}"]
+        [
+            f"{int(size):,}",
+            f"{row['seconds']:.2f}",
+            f"{row['peak_mb']:,.0f}",
+            f"{row['last_end']:,}",
+        ]
         for size, row in long.items()
     ]
     print(markdown(["Characters, no punctuation", "Seconds", "Peak MB", "Last entity ends"], rows))

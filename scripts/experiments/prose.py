@@ -1,10 +1,36 @@
 """Writes a tokenised corpus out as people would have typed it."""
 
+from pathlib import Path
+from typing import NamedTuple
+
 from spacy.tokens import Doc, Span
+
+from .samples import read_docs
 
 _CLOSING = {*".,;:!?)]}%", "..."}
 _OPENING = set("([{")
 _QUOTES = set("\"'")
+_N_SENTENCES = 1000
+
+
+class Texts(NamedTuple):
+    docs: list[Doc]  # the articles, with their gold entities
+    articles: list[str]
+    sentences: list[str]  # the first ones
+    words: int  # the corpus's own tokens, in all the articles
+
+
+def read_texts(corpus: Path, every: int = 1) -> Texts:
+    gold = read_docs(corpus)[::every]
+    docs = list(map(as_prose, gold))
+    sentences = [sentence.text.strip() for doc in docs for sentence in doc.sents]
+    return Texts(docs, [doc.text for doc in docs], sentences[:_N_SENTENCES], sum(map(len, gold)))
+
+
+def unpunctuated(docs: list[Doc], n_chars: int) -> str:
+    """One endless sentence, the hardest text of its length."""
+    words = " ".join(token.text for doc in docs for token in doc if token.text.isalpha()) + " "
+    return (words * (n_chars // len(words) + 1))[:n_chars]
 
 
 def as_prose(doc: Doc) -> Doc:

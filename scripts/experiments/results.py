@@ -25,3 +25,13 @@ def save(path: Path, results: dict[str, Any]) -> None:
 def markdown(header: list[str], rows: list[list[str]]) -> str:
     ruler = ["---"] + ["--:"] * (len(header) - 1)
     return "\n".join(f"| {' | '.join(row)} |" for row in [header, ruler, *rows])
+
+
+def figures_table(rows: dict[str, dict[str, float]], columns: dict[str, tuple[str, str]]) -> str:
+    """`columns` gives the title and the format of each figure."""
+    cells = [
+        [name]
+        + [format(row[key], form) if key in row else "" for key, (_, form) in columns.items()]
+        for name, row in rows.items()
+    ]
+    return markdown(["", *(title for title, _ in columns.values())], cells)

@@ -4,11 +4,11 @@ A run is known by its config and data. After a change to the code, delete its fo
 """
 
 import hashlib
-import os
 import shutil
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,7 +17,7 @@ from thinc.api import Config
 
 from spacy_crf.errors import InputError
 
-from .isolation import thread_limits
+from .isolation import environment
 from .results import save
 
 
@@ -66,12 +66,18 @@ def finish(run: Run) -> dict[str, Any]:
     return scores
 
 
+def finish_all(runs: list[Run], jobs: int) -> list[dict[str, Any]]:
+    pool = ThreadPoolExecutor(jobs)
+    try:
+        return list(pool.map(finish, runs))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
 def call(module_and_arguments: list[str | Path], log: Path) -> None:
     """Run a Python module on one core."""
     command = [sys.executable, "-m", *module_and_arguments]
     with log.open("ab") as output:
-        status = subprocess.call(
-            command, stdout=output, stderr=output, env=os.environ | thread_limits(1)
-        )
+        status = subprocess.call(command, stdout=output, stderr=output, env=environment(threads=1))
     if status:
         raise InputError(f"a step failed with status {status}; this file has its output", log)

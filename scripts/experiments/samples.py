@@ -3,11 +3,12 @@
 import itertools
 import random
 import shutil
-from collections.abc import Collection, Iterable
+import zlib
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
-from spacy.tokens import Doc, DocBin
+from spacy.tokens import Doc, DocBin, Span
 from spacy.util import minibatch
 from spacy.vocab import Vocab
 
@@ -16,6 +17,8 @@ from spacy_crf.files import atomic_output
 from spacy_crf.training.copies import pieces
 
 SEED = 42
+_LABELS = "LOC", "MISC", "ORG", "PER"
+_OPEN_CLASSES = "Adj", "N", "V"
 
 
 def read_docs(path: Path) -> list[Doc]:
@@ -63,3 +66,31 @@ def keep_labels(docs: list[Doc], labels: Collection[str]) -> list[Doc]:
     for doc in copies:
         doc.set_ents([entity for entity in doc.ents if entity.label_ in labels])
     return copies
+
+
+def split_labels(docs: list[Doc], n_labels: int) -> list[Doc]:
+    """Share the labels out over `n_labels` new ones, by a hash of each name."""
+    copies = [doc.copy() for doc in docs]
+    for doc in copies:
+        doc.set_ents(
+            [
+                Span(doc, ent.start, ent.end, _share(ent.label_, ent.text, _LABELS, n_labels))
+                for ent in doc.ents
+            ]
+        )
+    return copies
+
+
+def split_tags(docs: list[Doc], n_tags: int) -> list[Doc]:
+    """Likewise for parts of speech. Only the open classes have words enough to be split."""
+    copies = [doc.copy() for doc in docs]
+    closed = {token.tag_ for doc in docs for token in doc} - set(_OPEN_CLASSES)
+    for token in (token for doc in copies for token in doc):
+        if token.tag_ in _OPEN_CLASSES:
+            token.tag_ = _share(token.tag_, token.text, _OPEN_CLASSES, n_tags - len(closed))
+    return copies
+
+
+def _share(label: str, text: str, labels: Sequence[str], total: int) -> str:
+    n_parts = len(range(labels.index(label), total, len(labels)))
+    return f"{label}{zlib.crc32(text.encode()) % n_parts}"
