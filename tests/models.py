@@ -17,6 +17,16 @@ ROOT = Path(__file__).parents[1]
 SAMPLE = ROOT / "corpus" / "sample"
 CONFIG = ROOT / "configs" / "nl_ner.cfg"
 SMALL = {"word_width": 16, "char_width": 8, "char_filters": 16, "projection": 32, "lstm_width": 16}
+CNN = {
+    "@architectures": "spacy.HashEmbedCNN.v2",
+    "width": 32,
+    "depth": 1,
+    "embed_size": 200,
+    "window_size": 1,
+    "maxout_pieces": 2,
+    "subword_features": True,
+    "pretrained_vectors": False,
+}
 FACTS = [
     "[PER Anke de Wit] woont in [LOC Leuven] .",
     "In [LOC Den Haag] werkt [PER Bram] bij [ORG Steenhof] .",

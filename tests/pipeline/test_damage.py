@@ -9,8 +9,9 @@ import pytest
 import spacy
 import srsly
 
-from models import ROOT
+from models import CNN, ROOT, examples_of, model_config, with_vectors
 from spacy_crf.errors import InputError
+from spacy_crf.wheels.model import write_wheels
 
 STORED = ROOT / "tests" / "stored" / "format_1"
 
@@ -95,3 +96,21 @@ def test_a_nan_among_the_vectors(tmp_path):
     table.flush()
     with pytest.raises(InputError, match="vector table .* NaN"):
         spacy.load(folder)
+
+
+@pytest.mark.parametrize("shared", [False, True])
+@pytest.mark.parametrize("part", ["vectors", "weights"])
+def test_a_nan_under_one_of_spacys_encoders(tmp_path, shared, part):
+    nlp, tok2vec = with_vectors(spacy.blank("xx")), CNN | {"pretrained_vectors": True}
+    if shared:
+        nlp.add_pipe("tok2vec", config={"model": tok2vec})
+        tok2vec = {"@architectures": "spacy.Tok2VecListener.v1", "width": 32, "upstream": "*"}
+    nlp.add_pipe("crf_ner", config={"model": model_config() | {"tok2vec": tok2vec}})
+    nlp.initialize(lambda: examples_of(nlp))
+    weights = next(n.get_param("W") for n in nlp.pipeline[0][1].model.walk() if n.name == "maxout")
+    (nlp.vocab.vectors.data if part == "vectors" else weights).flat[0] = np.nan
+    nlp.to_disk(tmp_path / "nlp")
+    with pytest.raises(InputError, match="NaN"):
+        spacy.load(tmp_path / "nlp")("Anke woont in Gent.")
+    with pytest.raises(InputError, match="(vector table|model).* NaN"):
+        write_wheels(tmp_path / "nlp", tmp_path / "wheels", name="toy", version="1")

@@ -5,6 +5,7 @@ import spacy
 from spacy.training import Example
 
 from models import (
+    CNN,
     assert_learnt,
     blank_tagger,
     confidences,
@@ -27,16 +28,6 @@ SWITCHES = {
     "five words": {"max_words": 5},
     "words alone": NO_INPUT | {"word_width": 16, "word_dropout": 0},
     "characters alone": NO_INPUT | {"char_filters": 16},
-}
-CNN = {
-    "@architectures": "spacy.HashEmbedCNN.v2",
-    "width": 32,
-    "depth": 1,
-    "embed_size": 200,
-    "window_size": 1,
-    "maxout_pieces": 2,
-    "subword_features": True,
-    "pretrained_vectors": False,
 }
 
 

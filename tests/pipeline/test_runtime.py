@@ -15,10 +15,12 @@ from spacy_crf.layers.bridge import Bridge
 from spacy_crf.text import forms
 
 WITHOUT_TORCH = """
-import json, sys
+import contextlib, json, sys
 sys.modules.update(dict.fromkeys(["torch", "seqeval", "scipy", "spacy_crf.kernels._compiled"]))
 import spacy
 nlp = spacy.load(sys.argv[1])
+with contextlib.suppress(ValueError):  # which must leave the component as it was
+    nlp.get_pipe("crf_ner").add_label("NEW")
 nlp.to_disk(sys.argv[2])
 print(json.dumps([(e.start_char, e.end_char, e.label_) for e in nlp(sys.argv[3]).ents]))
 nlp.update([spacy.training.Example(*[nlp.make_doc("Gent")] * 2)])

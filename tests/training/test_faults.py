@@ -12,6 +12,7 @@ from models import CONFIG, FACTS, ROOT, SMALL, gold_doc, with_vectors
 from spacy_crf.data.corpus import write_docbin
 from spacy_crf.errors import InputError, NoRoomError
 from spacy_crf.training import loop
+from spacy_crf.training.dev_set import check_dev_set
 from spacy_crf.training.run import train
 from support import file_size_limit, leave_draft, names_in
 
@@ -82,6 +83,16 @@ def test_a_dev_set_with_nothing_to_score_is_refused(run, tmp_path, task, lacking
     dev = write_facts(tmp_path / "dev.spacy", **{lacking: False})
     with pytest.raises(InputError, match=f"dev.spacy: has no {lacking}"):
         run({"paths.dev": dev}, task)
+
+
+def test_a_score_that_needs_several_docs_refuses_no_dev_set(tmp_path):
+    nlp = spacy.blank("xx")
+    nlp.add_pipe("textcat_multilabel").add_label("RAIN")
+    docs = [nlp.make_doc(text) for text in ("Het regent", "De zon schijnt")]
+    docs[0].cats, docs[1].cats = {"RAIN": 1.0}, {"RAIN": 0.0}
+    write_docbin(docs, tmp_path / "dev.spacy")
+    nlp.config["paths"]["dev"] = str(tmp_path / "dev.spacy")
+    assert check_dev_set(nlp) is None
 
 
 def test_vectors_with_a_nan_are_refused(run, tmp_path):

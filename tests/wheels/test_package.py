@@ -12,13 +12,14 @@ import spacy
 from packaging.requirements import Requirement
 
 from spacy_crf import __version__
-from spacy_crf.errors import InputError
+from spacy_crf.errors import InputError, NoRoomError
 from spacy_crf.installs import FULL, LIGHT
 from spacy_crf.wheels import library
 from spacy_crf.wheels import model as model_wheel
 from spacy_crf.wheels.card import describe_model
 from spacy_crf.wheels.model import write_wheels
 from spacy_crf.wheels.requirements import model_requirements
+from support import file_size_limit
 
 CARDS = Path(__file__).parents[2] / "configs" / "cards"
 SCORES = {"precision": 0.75, "recall": 0.5, "f1": 0.6}
@@ -137,6 +138,11 @@ def test_a_card_as_people_write_it_keeps_its_terms(model, tmp_path, caplog, enco
     meta = describe_model(model, [tmp_path / "card.json"], None)
     assert (meta["license"], meta["sources"]) == ("CC0", [{"name": "Zoë's notes"}])
     assert "card.json: left out auther" in caplog.text
+
+
+def test_with_no_room_the_folder_that_lacks_it_is_named(model, tmp_path):
+    with pytest.raises(NoRoomError, match="full.*: no room"), file_size_limit(2000):
+        write_wheels(model, tmp_path / "full", name="toy", version="1", light=tmp_path / "other")
 
 
 def test_a_failed_build_keeps_the_earlier_wheels(model, wheels, monkeypatch):

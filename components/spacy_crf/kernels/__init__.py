@@ -6,12 +6,11 @@ which installs anywhere: on a system that cannot load it, the twins do the work.
 
 import importlib
 import os
+import warnings
 from enum import IntEnum, auto
 from typing import Any
 
 import numpy as np
-
-from ..errors import InputError
 
 LEVELS = "numpy", "portable", "avx2", "avx512"
 LIMIT_VARIABLE = "SPACY_CRF_KERNELS"
@@ -47,7 +46,9 @@ AVAILABLE = LEVELS[: _module.BEST_LEVEL + 2 if _module else 1]
 def _highest_allowed() -> int:
     limit = os.environ.get(LIMIT_VARIABLE, "").lower() or LEVELS[-1]
     if limit not in LEVELS:
-        raise InputError(f"{LIMIT_VARIABLE} must be one of {', '.join(LEVELS)}, not {limit!r}")
+        # No error: spaCy imports this module in every program.
+        warnings.warn(f"{LIMIT_VARIABLE} is ignored: it takes {', '.join(LEVELS)}", stacklevel=1)
+        limit = LEVELS[-1]
     return min(LEVELS.index(limit), len(AVAILABLE) - 1)
 
 

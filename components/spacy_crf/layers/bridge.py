@@ -106,7 +106,7 @@ class Bridge(Shim):
                 name: np.frombuffer(state.pop(name), "<f4").astype(np.float32, copy=False)
                 for name in list(state)
             }
-            check_numbers(weights.values())
+            check_numbers(weights.values(), f"The {self._kind}")
             self.cfg, self._saved, self._trainer, self._runtime = saved["args"], weights, None, None
             if self._runtime_class is None or get_current_ops().device_type != "cpu":
                 self._start_torch()

@@ -85,6 +85,8 @@ class EncoderBridge(WordReader):
 
 def prepare_encoders(model: Model, vectors: Vectors) -> None:
     """Index the vectors now, so that the first text is tagged as fast as the rest."""
+    if all(node.name != ENCODER_NAME for node in model.walk()):
+        vector_table.check_table(vectors)  # an index would have
     for node in model.walk():
         if node.name == ENCODER_NAME and node.attrs["lexicon"]:
             bridge: Any = node.shims[0]

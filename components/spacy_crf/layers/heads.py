@@ -15,6 +15,7 @@ from ..runtime.head import Head
 from ..text.layout import Layout
 from .bridge import Bridge
 from .rows import reader_of
+from .stored import check_numbers
 
 _HEAD_NAME = "spacy_crf.head"
 
@@ -48,12 +49,12 @@ def _initialize(model: Model, X: list[Doc] | None = None, Y: Any = None) -> None
 
 
 def _resize(model: Model, n_tags: int) -> Model:
-    model.set_dim("nO", n_tags, force=True)
     bridge: Any = model.shims[0]
     if bridge.is_built and bridge.cfg["n_tags"] < n_tags:
         smaller = bridge.module
         bridge.build(**bridge.cfg | {"n_tags": n_tags})
         bridge.module.inherit(smaller)
+    model.set_dim("nO", n_tags, force=True)
     return model
 
 
@@ -70,6 +71,7 @@ def score_words(model: Model, docs: list[Doc], layout: Layout) -> tuple[ChainSco
         states, rows = reader.predict_words(encoder, docs, layout), np.arange(len(layout))
     else:
         states, rows = _joined(model, encoder.predict(docs)), layout.first_token
+        check_numbers([states], "The encoder's output")  # loading checks no shared encoder
     head, states = bridge.runtime, np.ascontiguousarray(to_numpy(states), np.float32)
     return head(states[:0]), lambda words: head.emissions(states, rows[words])
 

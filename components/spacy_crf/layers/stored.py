@@ -28,12 +28,20 @@ def check_format(version: int) -> None:
 
 
 def are_sound(numbers: Any) -> bool:
-    return not numbers.size or -_LARGEST_WEIGHT < numbers.min() <= numbers.max() < _LARGEST_WEIGHT
+    """NaN fails both comparisons."""
+    low, high = (float(numbers.min()), float(numbers.max())) if numbers.size else (0, 0)
+    return -_LARGEST_WEIGHT < low <= high < _LARGEST_WEIGHT
 
 
-def check_numbers(arrays: Iterable[Any]) -> None:
+def check_numbers(arrays: Iterable[Any], owner: str) -> None:
     if not all(map(are_sound, arrays)):
-        raise InputError(f"has weights that are NaN, infinite or absurdly large. {_ADVICE}")
+        raise InputError(f"{owner} has values that are NaN, infinite or absurdly large. {_ADVICE}")
+
+
+def check_parameters(model: Model, owner: str) -> None:
+    """Those of spaCy's own layers."""
+    nodes = ((node, filter(node.has_param, node.param_names)) for node in model.walk())
+    check_numbers((node.get_param(name) for node, names in nodes for name in names), owner)
 
 
 @contextmanager
@@ -61,11 +69,11 @@ def dump_weights(model: Model) -> tuple[memoryview, bytes]:
 def load_weights(model: Model, source: Path | bytes) -> None:
     """As `model.from_disk`, which would hold a transformer in memory four times and not twice."""
     saved = _unpack(source.read_bytes() if isinstance(source, Path) else source)
-    check_numbers(array for node in saved["params"] for array in node.values() if array is not None)
     for node, shims in zip(model.walk(), saved["shims"], strict=False):  # `from_dict` checks
         if node.name.startswith("spacy_crf."):
             shims[:] = map(srsly.msgpack_loads, shims)
     model.from_dict(saved)
+    check_parameters(model, "The encoder")
 
 
 def _unpack(data: bytes) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from thinc.api import to_numpy
 
 from ..errors import InputError
 from .key_table import KeyTable
-from .stored import are_sound
+from .stored import check_numbers
 
 N_SLOTS = 3  # the word as written, lower-cased, and its part before a hyphen
 N_FLAGS = 8  # for each of four casings, whether the table has it and how common it is
@@ -24,13 +24,13 @@ class WrongVectors(ValueError):
     pass
 
 
+def check_table(vectors: Vectors) -> None:
+    check_numbers([vectors.data], f"The vector table {vectors.name!r}")
+
+
 class VectorIndex:
     def __init__(self, vectors: Vectors):
-        if not are_sound(vectors.data):
-            raise InputError(
-                f"The vector table {vectors.name!r} has values that are NaN, infinite or absurdly "
-                f"large. {_MEND}"
-            )
+        check_table(vectors)
         self.vectors = vectors
         count = len(vectors.key2row)
         self._listed_keys = np.fromiter(vectors.key2row, np.uint64, count)

@@ -12,7 +12,7 @@ from torch.utils.checkpoint import checkpoint
 from ..crf.numbering import distinct
 from ..crf.packing import Packing
 from ..text.inputs import Text
-from ..text.windows import Block
+from ..text.windows import Windows
 from .dropout import dropout
 from .lstm import BiLSTM
 from .products import linear
@@ -40,7 +40,7 @@ class Encoder(nn.Module):
         states = states.index_select(0, torch.as_tensor(order, device=states.device))
         return (states if self.memory is None else self.memory(states, text.group_of, rate),)
 
-    def _read(self, text: Text, block: Block, rate: float) -> torch.Tensor:
+    def _read(self, text: Text, block: Windows, rate: float) -> torch.Tensor:
         used, rows = distinct(text.form_of[block.rows])
         features = text.featurize([text.forms[form] for form in used.tolist()])
         table, lstms = dropout(self.words(features, rate), rate), list(self.lstms)

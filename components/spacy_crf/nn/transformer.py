@@ -12,7 +12,7 @@ from torch.utils.checkpoint import checkpoint
 
 from ..crf.packing import ranges
 from ..text.inputs import Subwords
-from ..text.windows import Block, window_blocks
+from ..text.windows import Windows, window_blocks
 from .cache import derived
 
 # The most subwords whose inner states are kept at a time, which bounds the memory.
@@ -82,7 +82,7 @@ class Transformer(nn.Module):
         return (states.index_select(0, torch.as_tensor(order, device=device)),)
 
     def _read(
-        self, network: Any, ids: np.ndarray, block: Block, wanted: np.ndarray
+        self, network: Any, ids: np.ndarray, block: Windows, wanted: np.ndarray
     ) -> torch.Tensor:
         first, n_windows = len(self._prefix), len(block.lengths)
         ends = first + block.lengths

@@ -84,8 +84,12 @@ class CRFPipe(TrainablePipe):
         if label in self.labels:
             return 0
         self.cfg["labels"].append(label)
+        try:
+            self.set_output(self._n_tags)
+        except InputError:  # there is no torch
+            self.cfg["labels"].pop()
+            raise
         self.vocab.strings.add(label)
-        self.set_output(self._n_tags)
         return 1
 
     def initialize(

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .windows import Block, window_blocks
+from .windows import Windows, window_blocks
 
 UNKNOWN_WORD = 0
 PADDING = 0  # the character that a filter sees beyond the ends of a word
@@ -42,7 +42,7 @@ class Text(NamedTuple):
     group_of: np.ndarray  # (tokens,) shared by one lower-cased word's tokens in one Doc
     featurize: Callable[[list[str]], WordFeatures]
 
-    def blocks(self) -> Iterator[Block]:
+    def blocks(self) -> Iterator[Windows]:
         return window_blocks(self.lengths, window=WINDOW, context=CONTEXT, block_size=BLOCK_SIZE)
 
 

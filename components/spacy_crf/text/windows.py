@@ -8,8 +8,8 @@ import numpy as np
 from ..crf.packing import ranges
 
 
-class Block(NamedTuple):
-    """Windows that are read together."""
+class Windows(NamedTuple):
+    """A block of them, which are read together."""
 
     rows: np.ndarray  # the row read at each place, window after window
     lengths: np.ndarray
@@ -18,14 +18,14 @@ class Block(NamedTuple):
 
 def window_blocks(
     lengths: np.ndarray, *, window: int, context: int, block_size: int
-) -> Iterator[Block]:
+) -> Iterator[Windows]:
     """Yield windows of at most `window + 2 * context` rows, about `block_size` rows at a time.
 
     Windows of like length share a block, which then takes few steps.
     """
     ends = lengths.cumsum()
     if len(ends) and ends[-1] <= block_size and lengths.max() <= window + 2 * context:
-        yield Block(np.arange(ends[-1]), lengths, np.ones(ends[-1], dtype=bool))
+        yield Windows(np.arange(ends[-1]), lengths, np.ones(ends[-1], dtype=bool))
         return
     firsts = ends - lengths
     counts = np.where(lengths <= window + 2 * context, 1, -(-lengths // window))
@@ -42,4 +42,4 @@ def window_blocks(
         size = sizes[chosen]
         rows = ranges(read_from[chosen], size)
         kept = (rows >= keep_from[chosen].repeat(size)) & (rows < keep_to[chosen].repeat(size))
-        yield Block(rows, size, kept)
+        yield Windows(rows, size, kept)

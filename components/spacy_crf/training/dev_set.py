@@ -17,15 +17,16 @@ def check_dev_set(nlp: Language) -> None:
     config = nlp.config.interpolate()
     section, weights = config["training"]["dev_corpus"], config["training"]["score_weights"]
     keys = {
-        name: counted
+        name: list(filter(weights.get, nlp.get_pipe_meta(name).default_score_weights or ()))
         for name, _ in trained_pipes(nlp)
-        if (
-            counted := list(
-                filter(weights.get, nlp.get_pipe_meta(name).default_score_weights or ())
-            )
-        )
     }
-    unscored = {name: pipe for name, pipe in trained_pipes(nlp) if name in keys}
+    keys = {name: counted for name, counted in keys.items() if counted}
+    # Other scores, such as a text classifier's AUC, mean nothing for a single Doc.
+    unscored = {
+        name: pipe
+        for name, pipe in trained_pipes(nlp)
+        if name in keys and keys[name][0].startswith(("ents_", "tag_"))
+    }
     (corpus,) = resolve_dot_names(config, [section])
     for example in corpus(nlp):
         perfect = [Example(example.reference, example.reference)]
@@ -47,6 +48,6 @@ def check_dev_set(nlp: Language) -> None:
 
 
 def _what_is_scored(key: str, pipe: object) -> str:
-    if key == "tag_acc":
-        return f"tags in `{getattr(pipe, 'attribute', 'tag')}_`"
-    return "entities" if key.startswith("ents_") else "annotation"
+    if key.startswith("ents_"):
+        return "entities"
+    return f"tags in `{getattr(pipe, 'attribute', 'tag')}_`"

@@ -9,6 +9,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
+import spacy
 import srsly
 from packaging.version import InvalidVersion, Version
 from spacy.cli.package import package
@@ -17,8 +18,9 @@ from spacy.util import load_config
 from ..credits import encoder_credits
 from ..errors import InputError
 from ..extras import require_extra
-from ..files import atomic_output, finished_entries
+from ..files import atomic_output, finished_entries, writing
 from ..installs import FULL, LIGHT
+from ..layers.stored import check_parameters
 from .card import describe_model, render_readme
 from .library import write_library_wheel
 from .light import drop_strings
@@ -50,7 +52,9 @@ def write_wheels(
     meta = describe_model(model, cards, metrics)
     with _loading(model):
         lang = meta["lang"]
-        pretrained = encoder_credits(load_config(model / "config.cfg", interpolate=True))
+        config = load_config(model / "config.cfg", interpolate=True)
+        pretrained = encoder_credits(config)
+        _check_shared_encoders(model, config["components"])
     if light and pretrained:
         raise InputError("has a transformer, which needs torch; leave out --light", model)
     meta["name"] = model_name(name, lang)
@@ -64,14 +68,16 @@ def write_wheels(
     # Neither folder is replaced until both are complete.
     with ExitStack() as stack:
         drafts = {key: stack.enter_context(atomic_output(path)) for key, path in outputs.items()}
-        source = stack.enter_context(_package_source(model, meta, drafts[FULL].parent))
+        with writing(output, drafts[FULL].parent):
+            source = stack.enter_context(_package_source(model, meta, drafts[FULL].parent))
         for distribution, draft in drafts.items():
-            draft.mkdir()
-            _require_library(source, distribution, transformer=bool(pretrained))
-            if distribution == LIGHT:  # the last to be built from this source
-                drop_strings(_pipeline_in(source))
-            wheels = _build_wheel(source, draft, model), write_library_wheel(draft, distribution)
-            written += [outputs[distribution] / wheel.name for wheel in wheels]
+            with writing(outputs[distribution], draft):
+                draft.mkdir()
+                _require_library(source, distribution, transformer=bool(pretrained))
+                if distribution == LIGHT:  # the last to be built from this source
+                    drop_strings(_pipeline_in(source))
+                built = _build_wheel(source, draft, model), write_library_wheel(draft, distribution)
+            written += [outputs[distribution] / wheel.name for wheel in built]
     return written
 
 
@@ -84,6 +90,15 @@ def model_name(name: str, lang: str) -> str:
             "and single underscores, as in ner_news"
         )
     return name
+
+
+def _check_shared_encoders(model: Path, components: dict[str, Any]) -> None:
+    """Our components check their own weights as they load, and spaCy's do not."""
+    names = [name for name, settings in components.items() if settings.get("factory") == "tok2vec"]
+    if names:
+        shared: dict[str, Any] = dict(spacy.load(model).components)
+        for name in names:
+            check_parameters(shared[name].model, str(model / name / "model"))
 
 
 def _check_apart(output: Path, light: Path) -> None:
