@@ -1,4 +1,4 @@
-"""Score a model on its test corpus as people really write it, and time one very long Doc."""
+"""Score a model on a corpus as people really write it, and time one very long Doc."""
 
 import textwrap
 import unicodedata
@@ -9,8 +9,10 @@ import spacy
 import typer
 from spacy.language import Language
 from spacy.tokens import Doc
+from spacy.training import Corpus
 
 from experiments.isolation import System, probe
+from experiments.layouts import TEMPLATES, as_html, as_markdown, filled, hard_wrapped
 from experiments.prose import as_prose, unpunctuated
 from experiments.results import machine, markdown, save
 from experiments.samples import read_docs, sample_sentences
@@ -20,12 +22,41 @@ from spacy_crf.data.corpus import read_corpus
 from spacy_crf.training.copies import recase
 
 LONG = 1_000_000
+WIDTHS = 32, 72
 app = typer.Typer(add_completion=False)
 
 
 def score(nlp: Language, docs: list[Doc], raw_text: bool = False) -> dict[str, float]:
     scores = evaluate(nlp, docs, raw_text=raw_text)
     return {"f1": scores["f1"], "ece": scores["calibration"]["ece"]}
+
+
+def score_articles(nlp: Language, corpus: Path) -> dict[str, dict[str, float]]:
+    gold = read_docs(corpus)
+    prose = list(map(as_prose, gold))
+    typed = {"raw strings": prose, "HTML": map(as_html, prose), "Markdown": map(as_markdown, prose)}
+    typed |= {f"lines of {n} characters": [hard_wrapped(doc, n) for doc in prose] for n in WIDTHS}
+    return {
+        "The corpus's tokens and sentences": score(nlp, gold),
+        **{f"Articles as {name}": score(nlp, list(docs), True) for name, docs in typed.items()},
+        "`spacy evaluate`": {"f1": nlp.evaluate(Corpus(corpus)(nlp))["ents_f"]},
+        "One sentence a Doc": score(nlp, sample_sentences(gold, None, 1)),
+        "All lower case": score(nlp, [recase(doc, str.lower) for doc in gold]),
+        "All upper case": score(nlp, [recase(doc, str.upper) for doc in gold]),
+    }
+
+
+def score_layout(nlp: Language, gold: list[Doc]) -> dict[str, float]:
+    """Shares of the names, but for `spurious`, which is one of the predictions."""
+    names, found = {}, {}
+    for number, doc in enumerate(gold):
+        names |= {(number, e.start_char, e.end_char): e.label_ for e in doc.ents}
+        found |= {(number, e.start_char, e.end_char): e.label_ for e in nlp(doc.text).ents}
+    return {
+        "edges": len(names.keys() & found.keys()) / len(names),
+        "label": len(names.items() & found.items()) / len(names),
+        "spurious": len(found.keys() - names.keys()) / max(len(found), 1),
+    }
 
 
 def pasted(text: str) -> str:
@@ -50,18 +81,19 @@ def main(
 ) -> None:
     nlp, gold = spacy.load(model), read_docs(corpus)
     prose = list(map(as_prose, gold))
-    scores = {
-        "The corpus's tokens and sentences": score(nlp, gold),
-        "Articles as raw strings": score(nlp, prose, raw_text=True),
-        "One sentence a Doc": score(nlp, sample_sentences(gold, None, 1)),
-        "All lower case": score(nlp, [recase(doc, str.lower) for doc in gold]),
-        "All upper case": score(nlp, [recase(doc, str.upper) for doc in gold]),
-    }
+    scores = score_articles(nlp, corpus)
     if other:
         sentences = sample_sentences(read_corpus(Path(other), nlp), None, 1)
         scores[f"{Path(other).name}, one sentence a Doc"] = score(nlp, sentences)
-    rows = [[name, f"{100 * row['f1']:.1f}", f"{row['ece']:.3f}"] for name, row in scores.items()]
-    print(markdown(["Input", "F1", "Calibration error"], rows))
+    rows = [
+        [name, f"{100 * row['f1']:.1f}", f"{row['ece']:.3f}" if "ece" in row else ""]
+        for name, row in scores.items()
+    ]
+    print(markdown(["Input", "F1", "Calibration error"], rows), end="\n\n")
+
+    layouts = {name: score_layout(nlp, filled(prose, texts)) for name, texts in TEMPLATES.items()}
+    rows = [[name, *(f"{share:.1%}" for share in row.values())] for name, row in layouts.items()]
+    print(markdown(["Layout", "Exact edges", "And the label", "Entities that are no name"], rows))
 
     texts = [doc.text for doc in prose]
     pairs = zip(nlp.pipe(texts), nlp.pipe(map(pasted, texts)), strict=True)
@@ -79,7 +111,8 @@ def main(
         for size, row in long.items()
     ]
     print(markdown(["Characters, no punctuation", "Seconds", "Peak MB", "Last entity ends"], rows))
-    save(output, {"machine": machine(), "scores": scores, "same_when_pasted": same, "long": long})
+    results = {"scores": scores, "layouts": layouts, "same_when_pasted": same, "long": long}
+    save(output, {"machine": machine()} | results)
 
 
 if __name__ == "__main__":

@@ -22,3 +22,12 @@ class NoRoomError(OSError):
 
     def __str__(self) -> str:
         return f"{self.filename}: no room to write ({self.strerror}); make room, or write elsewhere"
+
+
+class SurrogateError(UnicodeEncodeError):
+    def __str__(self) -> str:
+        return (
+            f"The text has half of a surrogate pair, {ascii(self.object[self.start])}, at offset "
+            f"{self.start}. That is no character, and spaCy cannot hold it. Replace it, as "
+            "text.encode(errors='replace').decode() does."
+        )

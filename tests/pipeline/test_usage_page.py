@@ -20,6 +20,16 @@ def test_the_examples_run_on_a_trained_model(trained_path, monkeypatch, capsys):
         assert expected in capsys.readouterr().out
 
 
+def test_the_examples_with_markup_run(trained_path, monkeypatch, capsys):
+    load = spacy.load
+    monkeypatch.setattr(spacy, "load", lambda name, **options: load(trained_path, **options))
+    page = (ROOT / "docs" / "text.md").read_text(encoding="utf-8")
+    exec("".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), {})
+    printed = capsys.readouterr().out
+    assert "Anke de Wit 11 22\nLeuven 31 37\n" in printed
+    assert "['<', 'b', '>', 'Leuven'," in printed
+
+
 def test_the_configuration_page_names_every_registered_function_and_setting(trained):
     page = (ROOT / "docs" / "configuration.md").read_text(encoding="utf-8")
     registered = re.findall(r"spacy_crf\.\w+\.v\d", (ROOT / "setup.cfg").read_text())

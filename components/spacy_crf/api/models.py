@@ -13,6 +13,7 @@ from ..data.vectors import load_vectors
 from ..errors import InputError
 from ..evaluation.corpus import Corpus
 from ..pipeline.tagger import CRFTagger
+from ..text.marks import marks_of, set_marks
 from .reading import Data, Reader
 
 Model = str | Path | Language
@@ -72,12 +73,13 @@ def run(nlp: Language, docs: list[Doc], gold: Corpus, raw_text: bool) -> Iterato
 
 def _unlabelled(doc: Doc, nlp: Language) -> Doc:
     # Made anew, because a Doc finds vectors through its vocabulary.
-    return Doc(
+    copy = Doc(
         nlp.vocab,
         [token.text for token in doc],
         [bool(token.whitespace_) for token in doc],
         sent_starts=[token.is_sent_start for token in doc],
     )
+    return set_marks(copy, marks_of(doc))
 
 
 def vector_test(source: Model) -> Callable[[str], bool]:

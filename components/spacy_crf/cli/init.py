@@ -20,6 +20,7 @@ def init(
     base: str | None = typer.Option(None, help="A trained crf_ner pipeline to go on from."),
     transformer: str | None = typer.Option(None, help="A Hugging Face encoder's name or folder."),
     name: str = typer.Option("ner", help="The package is called LANG_NAME."),
+    markup: bool = typer.Option(True, help="Read past HTML and Markdown."),
     encoding: options.Encoding = None,
     n_sents: options.NSents = N_SENTS,
     word_column: options.WordColumn = None,
@@ -35,9 +36,8 @@ def init(
     check_empty(folder)
     files = {role: path for role, path in (("data", data), ("dev", dev), ("test", test)) if path}
     reading = Reading(encoding, n_sents, word_column, tag_column, partial, bad_spans)
-    plan = make_plan(
-        files, reading, lang=lang, name=name, vectors=vectors, base=base, transformer=transformer
-    )
+    sources = {"vectors": vectors, "base": base, "transformer": transformer}
+    plan = make_plan(files, reading, lang=lang, name=name, markup=markup, **sources)
     write_project(plan, folder)
     for role, path in files.items():
         typer.echo(f"{path}: {describe_corpus(plan.docs[role])}")

@@ -10,6 +10,8 @@ import numpy as np
 from spacy.tokens import Doc, Span
 from spacy.util import filter_spans
 
+from ..text.marks import marks_of, set_marks
+
 
 class BadSpans(StrEnum):
     """What to do with spans that overlap or miss token boundaries."""
@@ -38,7 +40,7 @@ def cut_tokens(doc: Doc, offsets: set[int]) -> Doc:
         text = token.text
         words += [text[start:end] for start, end in pairwise(edges)]
         spaces += [False] * len(cuts) + [bool(token.whitespace_)]
-    return Doc(doc.vocab, words, spaces)
+    return set_marks(Doc(doc.vocab, words, spaces), marks_of(doc))
 
 
 def set_entities(doc: Doc, spans: Sequence[CharSpan], mode: BadSpans, partial: bool) -> list[str]:

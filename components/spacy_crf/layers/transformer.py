@@ -13,9 +13,11 @@ from ..crf.packing import ranges
 from ..extras import require_extra
 from ..text.inputs import Subwords
 from ..text.layout import Layout, check_ignore
+from ..text.words import Kind
 from .rows import WordReader, encode_tokens
 
 TRANSFORMER_NAME = "spacy_crf.transformer_encoder"
+_ITEM_END = "."
 
 
 def build_transformer_encoder(
@@ -87,6 +89,13 @@ class Splitter:
     def __call__(self, layout: Layout) -> Subwords:
         used, form_of = distinct(layout.form_of)
         pieces = [self._split(layout.forms[form]) for form in used.tolist()]
+        # It reads across sentences, so only a mark can show it where an item of a list ends.
+        is_open = layout.kinds[layout.last_token[:-1]] <= Kind.OPEN_COMPOUND
+        is_open &= layout.doc_of[1:] == layout.doc_of[:-1]
+        if len(lasts := (layout.items[1:] & is_open).nonzero()[0]):
+            mark = self._split(_ITEM_END)
+            form_of[lasts] += len(pieces)
+            pieces += [ids + mark for ids in pieces]
         counts = np.array(list(map(len, pieces)))
         firsts, sizes = (counts.cumsum() - counts)[form_of], counts[form_of]
         ids = np.fromiter(chain.from_iterable(pieces), np.int64)[ranges(firsts, sizes)]

@@ -2,17 +2,18 @@
 
 import string
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Token
 from spacy.training import Example
 from thinc.api import Model
 
 from ..layers.encoder import ENCODER_NAME
 from ..layers.transformer import TRANSFORMER_NAME
 from ..text.layout import IGNORABLE
+from ..text.marks import BORDER, INLINE
 from ..text.words import describe
 
 _LATIN = string.printable.strip() + "".join(map(chr, range(0xC0, 0x180)))
@@ -55,16 +56,19 @@ def read_tagged_tokens(model: Model, ignore: Sequence[str]) -> None:
 
 def warn_of_ignored_entities(examples: list[Example], name: str, ignore: Sequence[str]) -> None:
     kinds = {IGNORABLE[kind] for kind in ignore}
-    lost = [
-        ent
-        for example in examples
-        for ent in example.reference.ents
-        if describe(ent[0].text).kind in kinds or describe(ent[-1].text).kind in kinds
-    ]
-    if lost:
-        warnings.warn(
-            f"'{name}' cannot learn {len(lost)} of the training entities, such as "
-            f"{lost[0].text[:60]!r} ({lost[0].label_}): it skips the tokens in `ignore = "
-            f"{list(ignore)}`. Set `ignore = []` in its config to tag those too.",
-            stacklevel=2,
-        )
+    reasons: dict[str, Callable[[Token], bool]] = {
+        f"the tokens in `ignore = {list(ignore)}`. Set `ignore = []` in its config": (
+            lambda token: describe(token.text).kind in kinds
+        ),
+        "markup. Set `markup = false` in [nlp.tokenizer], and convert the data again,": (
+            lambda token: token.norm_ in (INLINE, BORDER)
+        ),
+    }
+    entities = [ent for example in examples for ent in example.reference.ents]
+    for reason, is_skipped in reasons.items():
+        if lost := [ent for ent in entities if is_skipped(ent[0]) or is_skipped(ent[-1])]:
+            warnings.warn(
+                f"'{name}' cannot learn {len(lost)} of the training entities, such as "
+                f"{lost[0].text[:60]!r} ({lost[0].label_}): it skips {reason} to tag those too.",
+                stacklevel=2,
+            )

@@ -15,6 +15,7 @@ from ..crf.viterbi import best_tags
 from ..errors import InputError
 from ..text.layout import Layout
 from ..text.parts_of_speech import UNIVERSAL_TAGS
+from ..text.words import Kind
 from .base import CRFPipe
 from .constraints import ANY, Constraints, same_tokens
 
@@ -102,10 +103,11 @@ class CRFTagger(CRFPipe):
             presets = self._constrain(preset, layout) if preset.any() else None
             packing = Packing(lengths_of(layout.starts))
             best = self._keys()[best_tags(*self._read(docs, layout, presets), packing)]
-            # A word that line breaks cut has a token at every other place.
-            n_parts = (layout.last_token - layout.first_token) // 2 + 1
-            parts = layout.first_token.repeat(n_parts) + 2 * ranges(0, n_parts)
-            tags[parts] = best.repeat(n_parts)
+            # Each part of a word that line breaks cut gets its tag.
+            n_parts = layout.last_token - layout.first_token + 1
+            parts = ranges(layout.first_token, n_parts)
+            is_word = layout.kinds[parts] < Kind.SPACE
+            tags[parts[is_word]] = best.repeat(n_parts)[is_word]
         return np.split(np.where(preset, preset, tags), layout.offsets[1:-1])
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[np.ndarray]) -> None:

@@ -1,12 +1,20 @@
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
+from typing import Any
 
+import numpy as np
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer
+from spacy.tokens import Doc
 
+from ..errors import SurrogateError
 from ..text.lexemes import quicken_lexemes
+from ..text.marks import set_marks
+from ..text.plain import PlainText
 from ..text.tokens import token_pattern
 
 _CACHED_CHUNKS = 50_000  # spaCy stops at 10,000, which a few dozen articles fill
+_SET_BY_TOKENIZERS: Any = ["NORM", "TAG", "POS", "LEMMA", "MORPH"]
 
 
 def create_tokenizer(abbreviations: list[str] = []) -> Callable[[Language], Tokenizer]:  # noqa: B006
@@ -20,3 +28,95 @@ def create_tokenizer(abbreviations: list[str] = []) -> Callable[[Language], Toke
         return Tokenizer(nlp.vocab, infix_finditer=find_tokens, max_cache_size=_CACHED_CHUNKS)
 
     return create
+
+
+def create_markup_tokenizer(
+    abbreviations: list[str] = [],  # noqa: B006
+    markup: bool = True,
+    base: Callable | None = None,
+) -> Callable[[Language], "MarkupTokenizer"]:
+    """`base` is another tokenizer to cut the words, in place of that of `create_tokenizer`."""
+    if base and abbreviations:
+        raise ValueError("`abbreviations` have no effect on a `base` tokenizer: leave one out.")
+    create_base = base or create_tokenizer(abbreviations)
+    return lambda nlp: MarkupTokenizer(create_base(nlp), markup)
+
+
+def read_markup(nlp: Language, markup: bool) -> None:
+    """Put a pipeline's tokenizer, whichever it is, under a MarkupTokenizer."""
+    settings = nlp.config.interpolate()["nlp"]["tokenizer"]
+    if isinstance(nlp.tokenizer, MarkupTokenizer):
+        nlp.tokenizer.markup = settings["markup"] = markup and nlp.tokenizer.markup
+    else:
+        nlp.tokenizer = MarkupTokenizer(nlp.tokenizer, markup)  # type: ignore[assignment]
+        settings = {"@tokenizers": "spacy_crf.Tokenizer.v2", "markup": markup, "base": settings}
+    nlp.config["nlp"]["tokenizer"] = settings
+
+
+class MarkupTokenizer:
+    """Makes tokens of the markup, and has `base` cut the rest. All its other attributes, and what
+    it saves, are those of `base`."""
+
+    base: Any
+    markup: bool
+
+    def __init__(self, base: Any, markup: bool):
+        vars(self).update(base=base, markup=markup)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.base, name)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in vars(self):
+            vars(self)[name] = value
+        else:
+            setattr(self.base, name, value)
+
+    def __reduce__(self) -> tuple:
+        return type(self), (self.base, self.markup)
+
+    def pipe(self, texts: Iterable[str], batch_size: int = 1000) -> Iterator[Doc]:
+        return map(self, texts)
+
+    def __call__(self, text: str) -> Doc:
+        try:
+            text.encode()
+        except UnicodeEncodeError as error:
+            raise SurrogateError(*error.args) from None
+        is_slow = getattr(self.base, "suffix_search", None) is not None
+        plain = PlainText(text, markup=self.markup, cut_long_chunks=is_slow)
+        doc = self.base(plain.text)
+        return doc if plain.text == text and not plain.marks else _restore(text, plain, doc)
+
+
+def _restore(text: str, plain: PlainText, plain_doc: Doc) -> Doc:
+    """A Doc of `text`, cut where that of the plain text is."""
+    kept, edges, end = [], [], 0
+    for place, word in enumerate(map(str, plain_doc)):
+        # Not `token.idx`, since some languages' tokenizers drop whitespace.
+        if not word.isspace() and (start := plain.text.find(word, end)) >= 0:
+            kept.append(place)
+            edges += start, (end := start + len(word))
+    cuts = plain.to_source(edges + plain.cuts)
+    of_marks = (edge for mark in plain.marks for edge in mark[:2])
+    doc = Doc(plain_doc.vocab, *_cut(text, sorted({0, len(text), *cuts.tolist(), *of_marks})))
+    if kept:
+        table = doc.to_array(_SET_BY_TOKENIZERS)
+        places = doc.to_array("IDX").astype(np.int64).searchsorted(cuts[: len(edges) : 2])
+        table[places] = plain_doc.to_array(_SET_BY_TOKENIZERS)[kept]
+        doc.from_array(_SET_BY_TOKENIZERS, table)
+    return set_marks(doc, plain.marks)
+
+
+def _cut(text: str, cuts: list[int]) -> tuple[list[str], list[bool]]:
+    """As in spaCy's tokenizer, one space belongs to the token before it."""
+    words: list[str] = []
+    spaces: list[bool] = []
+    for start, end in pairwise(cuts):
+        if text[start] == " " and spaces and not spaces[-1]:
+            spaces[-1] = True
+            start += 1
+        if start < end:
+            words.append(text[start:end])
+            spaces.append(False)
+    return words, spaces

@@ -42,7 +42,8 @@ def use_transformer(config: Config, name: str) -> None:
     training = config["training"]
     training["dropout"] = 0.1
     training["batcher"].update(size=640, run_length=160, shuffle_sentences=True)
-    training["batcher"]["augmenter"].update(lower=0.05, upper=0.02)
+    casing = {"@augmenters": "spacy_crf.Casing.v1", "lower": 0.05, "upper": 0.02}
+    training["batcher"]["augmenter"] = casing
     training["optimizer"]["L2"] = 0.01
     training["optimizer"]["learn_rate"]["peak"] = 0.002
     config["initialize"]["after_init"]["epochs"] = 2

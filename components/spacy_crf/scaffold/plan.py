@@ -16,6 +16,7 @@ from ..data.vectors import load_vectors
 from ..errors import InputError
 from ..extras import require_extra
 from ..layers.pretrained import load_config_and_tokenizer
+from ..pipeline.tokenizer import read_markup
 from ..wheels.model import model_name
 from .base import labels_of, lacking_labels, load_base, recognizer_name
 
@@ -69,6 +70,7 @@ def make_plan(
     vectors: str | None = None,
     base: str | None = None,
     transformer: str | None = None,
+    markup: bool = True,
 ) -> Plan:
     if transformer:
         if base:
@@ -76,6 +78,7 @@ def make_plan(
         require_extra("transformers", "--transformer")
         load_config_and_tokenizer(transformer)
     nlp = _pipeline(lang, vectors, base)
+    read_markup(nlp, markup)
     name = model_name(name, nlp.meta["lang"])
     try:
         codecs.lookup(reading.encoding or "utf-8")

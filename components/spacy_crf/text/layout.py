@@ -6,17 +6,22 @@ from itertools import accumulate
 from typing import Any
 
 import numpy as np
-from spacy.attrs import ORTH, SENT_START, SPACY
+from spacy.attrs import IDX, LENGTH, NORM, ORTH, SENT_START, SPACY
 from spacy.tokens import Doc
 
+from .breaks import find_breaks
 from .forms import FormTable, form_table
+from .hyphens import rejoined
+from .marks import BORDER_KEY, INLINE_KEY
+from .page import read_lines
 from .sentences import guess_starts
 from .words import Kind
 
 IGNORABLE = {"emoji": Kind.EMOJI, "url": Kind.URL}
-_SPACES = Kind.SPACE, Kind.LINE_BREAK, Kind.BLANK_LINE
-_LINE_BREAK = int(Kind.LINE_BREAK)
-_ATTRS = [ORTH, SENT_START, SPACY]
+_NEVER_READ = Kind.SPACE, Kind.LINE_BREAK, Kind.BLANK_LINE, Kind.MARKUP, Kind.BORDER
+_IS_SPACE = np.isin(list(Kind), [Kind.SPACE, Kind.LINE_BREAK, Kind.BLANK_LINE])
+_IS_GAP = np.isin(list(Kind), [Kind.SPACE, Kind.LINE_BREAK])
+_ATTRS = [ORTH, SENT_START, SPACY, NORM]
 
 
 def check_ignore(ignore: Iterable[str]) -> tuple[str, ...]:
@@ -31,9 +36,10 @@ class Layout:
 
     - `first_token` and `last_token`, which differ where a line break splits a hyphenated word;
     - `doc_of`, and `form_of`, an index into `forms` and `lower`, which are a FormTable's;
-    - `starts`, true where a sentence starts. Rules decide only where the Doc does not say.
+    - `starts`, true where a sentence starts. Punctuation decides only where the Doc does not say;
+    - `items`, true where that is because a list item, a cell or a block of markup starts.
 
-    `marks` has the Docs' own `sent_start` of each token.
+    `kinds` and `marks`, which has the Docs' own `sent_start`, have one for each token.
     """
 
     def __init__(self, docs: Sequence[Doc], ignore: Iterable[str]):
@@ -42,65 +48,81 @@ class Layout:
         self.offsets = np.array([0, *accumulate(lengths)])
         table = np.concatenate([doc.to_array(_ATTRS) for doc in docs])
         stores = list({id(doc.vocab): doc.vocab.strings for doc in docs}.values())
-        doc_of = np.arange(len(docs)).repeat(lengths)
-        tokens = last_tokens = np.arange(len(table))
-        with form_table(2 * len(table)) as known:
-            form_of = known.number(table[:, 0], stores)
-            kinds = known.kinds[form_of]
-            read = _read_kinds(self.ignore)[kinds]
-            if _LINE_BREAK in kinds.tobytes():
-                self._rejoin(docs, known, doc_of, kinds, form_of, last_tokens, read)
-        self.forms, self.lower = known.forms, known.lower
+        self.doc_of = np.arange(len(docs)).repeat(lengths)
+        self.first_token = self.last_token = np.arange(len(table))
         self.marks = marks = table[:, 1].view(np.int64)
+        with form_table(2 * len(table)) as known:
+            self.form_of = known.number(table[:, 0], stores)
+            self.kinds = kinds = _with_markup(known.kinds[self.form_of], table[:, 3])
+            read = _read_kinds(self.ignore)[kinds]
+            if not (reads_all := read.all()):
+                borders = self._borders(docs)
+                self._rejoin(docs, known, read, borders)
+        self.forms, self.lower = known.forms, known.lower
 
-        marked, after_gap = marks == 1, False
-        if not read.all():
-            tokens = read.nonzero()[0]
-            last_tokens, doc_of, form_of = last_tokens[tokens], doc_of[tokens], form_of[tokens]
-            marked, after_gap = _since(marked, tokens), _since(kinds == Kind.BLANK_LINE, tokens)
-        self.first_token, self.last_token = tokens, last_tokens
-        self.doc_of, self.form_of = doc_of, form_of
-
-        # Even against the Doc's own marks: spaCy's parser and sentencizer run on past a heading.
-        self.starts = marked | after_gap
+        self.starts, self.items = marks == 1, np.zeros(len(marks), dtype=bool)
+        if not reads_all:
+            self.first_token = tokens = read.nonzero()[0]
+            paragraphs = _since(kinds == Kind.BLANK_LINE.value, tokens)
+            self.items = _since(borders, tokens) & ~paragraphs
+            # Even against the Doc's own marks: spaCy's parser runs on past a heading.
+            self.starts = _since(self.starts, tokens) | paragraphs | self.items
+            self.last_token, self.doc_of = self.last_token[tokens], self.doc_of[tokens]
+            self.form_of, kinds, marks = self.form_of[tokens], kinds[tokens], marks[tokens]
         if not marks.all():
-            attached = (table[tokens - 1, 2] == 0) & (kinds[tokens - 1] < Kind.SPACE.value)
-            guessed = guess_starts(kinds[tokens], attached)
-            self.starts |= guessed & (marks[tokens] == 0)
+            self.starts |= guess_starts(kinds, lambda: self._attached(table[:, 2])) & (marks == 0)
         self.starts[:1] = True
         if len(docs) > 1:
-            self.starts[1:] |= doc_of[1:] != doc_of[:-1]
+            self.starts[1:] |= self.doc_of[1:] != self.doc_of[:-1]
 
     def __len__(self) -> int:
         return len(self.first_token)
 
+    def _attached(self, has_space: np.ndarray) -> np.ndarray:
+        """Whether no space lies between each word and the one before."""
+        gaps = _IS_SPACE[self.kinds]
+        gaps[1:] |= has_space[:-1] != 0
+        return ~_since(gaps, self.first_token)
+
+    def _borders(self, docs: Sequence[Doc]) -> np.ndarray:
+        """Marks the token at which each item starts, or one left out just before it."""
+        borders = self.kinds == Kind.BORDER.value
+        for number in set(self.doc_of[_IS_GAP[self.kinds]].tolist()):
+            doc, tokens = docs[number], slice(*self.offsets[number : number + 2])
+            starts, lengths = doc.to_array([IDX, LENGTH]).astype(np.int64).T
+            breaks = find_breaks(read_lines(doc.text, starts, lengths, self.kinds[tokens]))
+            borders[tokens][starts.searchsorted(breaks, "right") - 1] = True
+        return borders
+
     def _rejoin(
-        self,
-        docs: Sequence[Doc],
-        known: FormTable,
-        doc_of: np.ndarray,
-        kinds: np.ndarray,
-        form_of: np.ndarray,
-        last_token: np.ndarray,
-        read: np.ndarray,
+        self, docs: Sequence[Doc], known: FormTable, read: np.ndarray, borders: np.ndarray
     ) -> None:
         """Make one word of the two halves of a hyphenated word at the end of a line."""
-        wrapped = (kinds[:-2] == Kind.OPEN_COMPOUND) & (kinds[1:-1] == Kind.LINE_BREAK)
-        wrapped &= (kinds[2:] <= Kind.OPEN_COMPOUND) & (doc_of[:-2] == doc_of[2:])
-        for token in np.flatnonzero(wrapped)[::-1]:
-            doc = docs[doc_of[token]]
-            # "Oost- en West-Vlaanderen" is three words wherever the line ends.
-            if not doc[token + 2 - self.offsets[doc_of[token]]].is_stop:
-                joined = known.forms[form_of[token]] + known.forms[form_of[token + 2]]
-                form_of[token] = known.number_word(joined)
-                last_token[token] = last_token[token + 2]
-                read[token + 2] = False
+        kinds, doc_of, form_of = self.kinds, self.doc_of, self.form_of
+        wrapped = (kinds[:-2] == Kind.OPEN_COMPOUND.value) & (kinds[1:-1] == Kind.LINE_BREAK.value)
+        for token in wrapped.nonzero()[0][::-1].tolist():
+            second, doc = token + 2, docs[doc_of[token]]
+            while second + 1 < len(kinds) and kinds[second] == Kind.MARKUP:  # a quoted reply's ">"
+                second += 1
+            is_word = kinds[second] <= Kind.OPEN_COMPOUND and doc_of[second] == doc_of[token]
+            if is_word and not borders[token + 1 : second + 1].any():
+                head, tail = known.forms[form_of[token]], known.forms[form_of[second]]
+                is_stop = doc[second - self.offsets[doc_of[token]]].is_stop
+                if whole := rejoined(head, tail, is_stop, doc.vocab.vectors):
+                    form_of[token] = known.number_word(whole)
+                    self.last_token[token] = self.last_token[second]
+                    read[second] = False
 
 
 @functools.cache
 def _read_kinds(ignore: frozenset[str]) -> np.ndarray:
-    unread = {*_SPACES, *(IGNORABLE[name] for name in ignore)}
-    return np.array([kind not in unread for kind in Kind])
+    return ~np.isin(list(Kind), [*_NEVER_READ, *(IGNORABLE[name] for name in ignore)])
+
+
+def _with_markup(kinds: np.ndarray, norms: np.ndarray) -> np.ndarray:
+    kinds[norms == INLINE_KEY] = Kind.MARKUP.value
+    kinds[norms == BORDER_KEY] = Kind.BORDER.value
+    return kinds
 
 
 def _since(marked: np.ndarray, tokens: np.ndarray) -> Any:

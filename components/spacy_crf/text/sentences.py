@@ -1,3 +1,5 @@
+from collections.abc import Callable
+
 import numpy as np
 
 from .words import Kind
@@ -8,7 +10,7 @@ _STOP, _COMMA, _BRACKET, _QUOTE = map(
 )
 
 
-def guess_starts(kinds: np.ndarray, attached: np.ndarray) -> np.ndarray:
+def guess_starts(kinds: np.ndarray, attached: Callable[[], np.ndarray]) -> np.ndarray:
     """Mark the words that follow a full stop and whatever closes with it.
 
     `attached` marks words with no space before them, which tells a closing quote from an
@@ -17,7 +19,7 @@ def guess_starts(kinds: np.ndarray, attached: np.ndarray) -> np.ndarray:
     stop = kinds == _STOP
     if not stop[:-1].any():
         return np.zeros(len(kinds), dtype=bool)
-    closing = stop | (kinds == _BRACKET) | ((kinds == _QUOTE) & attached)
+    closing = stop | (kinds == _BRACKET) | ((kinds == _QUOTE) & attached())
     position = np.arange(len(kinds))
     last_stop = np.maximum.accumulate(np.where(stop, position, -1))
     last_word = np.maximum.accumulate(np.where(closing, -1, position))

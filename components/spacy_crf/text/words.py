@@ -1,7 +1,10 @@
 """What a token is to the model: its clean spelling and its part in the text."""
 
+import html
+import re
 import unicodedata
 from enum import IntEnum
+from html.entities import html5
 from typing import NamedTuple
 
 import regex
@@ -19,6 +22,9 @@ class Kind(IntEnum):
     SPACE = 8  # or any other token that cannot be seen
     LINE_BREAK = 9
     BLANK_LINE = 10
+    # These two are the tokenizer's word, and no text's.
+    MARKUP = 11
+    BORDER = 12  # markup that ends a sentence
 
 
 class Word(NamedTuple):
@@ -30,6 +36,7 @@ MAX_FORM_LENGTH = 100
 APOSTROPHES = "'‘’‚‛ʼ´`′"
 HYPHENS = "-‐‑‒–−"
 SOFT_HYPHEN = "\u00ad"
+REFERENCE = re.compile(r"&(?:[A-Za-z][A-Za-z0-9]{1,31}|#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6});")
 
 _PLAIN_PUNCTUATION = str.maketrans(
     dict.fromkeys(APOSTROPHES + "‹›", "'")
@@ -53,6 +60,13 @@ _EMOJI = regex.compile(
 )
 
 
+def decoded(reference: str) -> str:
+    """The character that a match of REFERENCE stands for, or the match itself."""
+    character = html.unescape(reference)
+    is_known = reference[1] == "#" or reference[1:] in html5
+    return character if is_known and len(character) == 1 else reference
+
+
 def is_plain(text: str) -> bool:
     """Whether it is a word that is its own form, as most are."""
     return text.isalnum() and text.isascii() and len(text) <= MAX_FORM_LENGTH
@@ -60,6 +74,8 @@ def is_plain(text: str) -> bool:
 
 def describe(text: str) -> Word:
     """Give every way to type a token the same form, so that the model sees no difference."""
+    if "&" in text:
+        text = REFERENCE.sub(lambda match: decoded(match[0]), text)
     if len(text) > MAX_FORM_LENGTH:
         text = text[: MAX_FORM_LENGTH // 2] + text[-MAX_FORM_LENGTH // 2 :]
     if is_plain(text):

@@ -1,11 +1,14 @@
 """Copies of Docs, made from arrays: going token by token takes several times as long."""
 
 from collections.abc import Callable, Iterator, Sequence
+from enum import IntEnum
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 from spacy.tokens import Doc, Span, SpanGroup
+
+from ..text.marks import is_markup
 
 _ANNOTATIONS: list[Any] = [
     "SENT_START",
@@ -18,10 +21,13 @@ _ANNOTATIONS: list[Any] = [
     "LEMMA",
 ]
 
+Column = IntEnum("Column", "ORTH SPACY SENT_START ENT_IOB ENT_TYPE TAG POS NORM", start=0)
+
 
 def bare(doc: Doc) -> Doc:
-    """A Doc's tokens, spaces and sentence starts, and no more."""
-    return _build(doc, doc.to_array(["ORTH", "SPACY", "SENT_START"]), ["SENT_START"])
+    """A Doc's tokens, spaces, markup and sentence starts, and no more."""
+    names = ["SENT_START", *_markup(doc)]
+    return _build(doc, doc.to_array(["ORTH", "SPACY", *names]), names)
 
 
 def recase(doc: Doc, change: Callable[[str], str]) -> Doc:
@@ -66,6 +72,17 @@ def reordered(doc: Doc, sentences: list[np.ndarray]) -> Doc:
     return _with_extras(_build(doc, table[order], names), doc, groups)
 
 
+def to_rows(doc: Doc) -> np.ndarray:
+    """One for each token, with the columns of `Column`."""
+    rows = doc.to_array([column.name for column in Column])  # type: ignore[arg-type]
+    rows[~is_markup(rows[:, Column.NORM]), Column.NORM] = 0
+    return rows
+
+
+def from_rows(source: Doc, rows: np.ndarray) -> Doc:
+    return _with_extras(_build(source, rows, [column.name for column in Column][2:]), source, {})
+
+
 class _Group(NamedTuple):
     ends: np.ndarray  # (spans, 2)
     labels: list[int]
@@ -99,9 +116,14 @@ def _with_extras(copy: Doc, source: Doc, groups: dict[str, _Group]) -> Doc:
 def _annotations(doc: Doc) -> list[str]:
     used: Any = doc.to_array(_ANNOTATIONS).any(axis=0)
     names = [name for name, is_used in zip(_ANNOTATIONS, used, strict=True) if is_used]
+    names += _markup(doc)
     if len(doc) and doc.has_annotation("DEP"):  # a parse implies the sentences
         return [name for name in names if name != "SENT_START"] + ["HEAD", "DEP"]
     return names
+
+
+def _markup(doc: Doc) -> list[str]:
+    return ["NORM"] if is_markup(doc.to_array("NORM")).any() else []
 
 
 def _build(source: Doc, table: np.ndarray, names: list[Any]) -> Doc:
