@@ -30,9 +30,14 @@ WORDS = {
 }
 
 
-def build(lstm_width=5, lstm_depth=1, memory=True, **words):
+def build(lstm_width=5, lstm_depth=1, memory=True, attention=True, **words):
     torch.manual_seed(0)
-    sizes = {"lstm_width": lstm_width, "lstm_depth": lstm_depth, "memory": memory}
+    sizes = {
+        "lstm_width": lstm_width,
+        "lstm_depth": lstm_depth,
+        "memory": memory,
+        "attention": attention,
+    }
     encoder = Encoder(words=WORDS | words, **sizes)
     encoder.arguments = {"words": WORDS | words} | sizes
     for weight in encoder.words.normalize.parameters():
@@ -53,8 +58,10 @@ def make_text(lengths, *, n_forms=90):
         return WordFeatures(ids[rows], joined, n_chars, flags[rows], vectors[rows])
 
     form_of = random.integers(0, n_forms, sum(lengths))
-    group_of = np.unique(form_of // 2, return_inverse=True)[1]
-    return Text(list(map(str, range(n_forms))), form_of, np.array(lengths), group_of, featurize)
+    doc_of = (np.arange(len(lengths)) // 3 * 2).repeat(lengths)  # every other Doc has no words
+    group_of = np.unique(form_of // 2 + doc_of * n_forms, return_inverse=True)[1]
+    forms = list(map(str, range(n_forms)))
+    return Text(forms, form_of, np.array(lengths), group_of, doc_of, featurize)
 
 
 def plain_word(words, features):
@@ -89,8 +96,19 @@ def plain(encoder, text):
     states = torch.cat(sentences)
     if encoder.memory is None:
         return states
-    means = torch.stack([states[text.group_of == group].mean(dim=0) for group in text.group_of])
-    return states + functional.relu(encoder.memory.own(states) + encoder.memory.shared(means))
+    memory, weights = encoder.memory, torch.ones_like(states)
+    if memory.attention is not None:
+        by_head = torch.exp(3 * torch.tanh(memory.attention(states)))
+        weights = by_head.repeat_interleave(states.shape[1] // by_head.shape[1], dim=1)
+
+    def means(group_of, prior):
+        together = torch.as_tensor(group_of[:, None] == group_of).float()
+        return together @ (weights * states) / (together @ weights + prior)
+
+    recalled = memory.own(states) + memory.shared(means(text.group_of, 0))
+    if memory.topic is not None:
+        recalled = recalled + memory.topic(3 * means(text.doc_of, 20))
+    return states + functional.relu(recalled)
 
 
 def predict(encoder, text):
@@ -127,6 +145,8 @@ def assert_same_as_plain(encoder, text):
         {"lstm_depth": 2},
         {"lstm_width": 0},
         {"memory": False},
+        {"attention": False},
+        {"lstm_width": 8},
         {"projection": 0},
         {"char_filters": 0},
         {"char_kernel": 1},

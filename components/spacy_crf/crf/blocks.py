@@ -25,7 +25,7 @@ def cut_blocks(firsts: np.ndarray, lengths: np.ndarray, n_tags: int) -> Iterator
     There, each block's last row is the next one's first, and what is known of it is handed on.
     """
     size = max(CELLS // n_tags, _FEWEST_ROWS)
-    if lengths.sum() <= size:
+    if sum(lengths.tolist()) <= size:
         yield [Block(ranges(firsts, lengths), Packing(lengths))]
         return
     order = (-lengths).argsort(kind="stable")  # sentences of like length take few steps

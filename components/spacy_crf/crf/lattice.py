@@ -43,10 +43,10 @@ class Lattice:
             return emissions
 
         firsts, lengths = self._packing.firsts, self._packing.lengths
-        if threshold is None:
+        if threshold is None and not len(self.best.starts):
+            return Nodes(firsts[:0], *np.zeros((3, 0)))
+        if threshold is None and len(firsts) > 1:
             has_entity = np.logical_or.reduceat(self._tags != OUTSIDE, firsts)
-            if not has_entity.any():
-                return Nodes(firsts[:0], *np.zeros((3, 0)))
             firsts, lengths = firsts[has_entity], lengths[has_entity]
         parts = []
         for blocks in cut_blocks(firsts, lengths, scheme.n_tags):

@@ -5,18 +5,27 @@ from functools import cached_property
 
 import numpy as np
 
+_FIRST = np.zeros(1, np.int64)
 _IS_BACKWARD = np.array([0], np.int64), np.array([1], np.int64)
 
 
 # On one sentence, NumPy's conveniences (`diff`, `unique`, `stack`) cost more than the work.
+def joined(arrays: list[np.ndarray]) -> np.ndarray:
+    return arrays[0] if len(arrays) == 1 else np.concatenate(arrays)
+
+
 def lengths_of(starts: np.ndarray) -> np.ndarray:
     """The lengths of consecutive sequences, from a mask of their first rows."""
+    if np.count_nonzero(starts) == 1:
+        return np.array([len(starts)])
     edges = np.concatenate([starts, [True]]).nonzero()[0]
     return edges[1:] - edges[:-1]
 
 
 def ranges(firsts: np.ndarray | int, lengths: np.ndarray) -> np.ndarray:
     """`arange(first, first + length)` for each pair, joined."""
+    if len(lengths) == 1:
+        return np.arange(lengths[0]) + firsts
     shifts = (firsts + lengths - lengths.cumsum()).repeat(lengths)
     return shifts + np.arange(len(shifts))
 
@@ -30,6 +39,9 @@ class Packing:
 
     def __init__(self, lengths: np.ndarray):
         self.lengths = lengths = lengths.astype(np.int64, copy=False)
+        if len(lengths) == 1:
+            self.lasts, self.firsts, self._longest_first = lengths - 1, _FIRST, _FIRST
+            return
         self.lasts = lengths.cumsum() - 1
         self.firsts = self.lasts - lengths + 1
         self._longest_first = (-lengths).argsort(kind="stable")
@@ -62,4 +74,6 @@ class Packing:
     def walk(self, backward: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The same order for a kernel: where each sequence sets out, its length, and which way."""
         origins, order = self.lasts if backward else self.firsts, self._longest_first
+        if len(order) == 1:
+            return origins, self.lengths, _IS_BACKWARD[backward]
         return origins[order], self.lengths[order], _IS_BACKWARD[backward]

@@ -60,7 +60,7 @@ class Scheme:
 
     def decode(self, tags: np.ndarray, sentence_starts: np.ndarray) -> Spans:
         """The well-formed entities. Any other tag, such as a stray `I-`, counts as outside."""
-        if not tags.any():
+        if not np.count_nonzero(tags):
             return Spans(tags[:0], tags[:0], tags[:0])
         joined = np.zeros(len(tags), dtype=bool)
         joined[1:] = self.continues[tags[:-1], tags[1:]] & ~sentence_starts[1:]

@@ -26,7 +26,7 @@ def read_nodes(posterior: Posterior, scheme: Scheme, rows: np.ndarray, tags: np.
 
 
 def join_nodes(parts: list[Nodes]) -> Nodes:
-    joined = Nodes(*map(np.concatenate, zip(*parts, strict=True)))
+    joined = parts[0] if len(parts) == 1 else Nodes(*map(np.concatenate, zip(*parts, strict=True)))
     order = joined.keys.argsort()
     return Nodes(*(column[order] for column in joined))
 

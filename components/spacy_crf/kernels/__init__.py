@@ -15,7 +15,7 @@ import numpy as np
 LEVELS = "numpy", "portable", "avx2", "avx512"
 LIMIT_VARIABLE = "SPACY_CRF_KERNELS"
 # Raised with any change to a kernel's arguments, so that a stale build is never called.
-_INTERFACE = 1
+_INTERFACE = 2
 _PANEL_BYTES, _PANELS_A_TILE = 64, 4
 
 
@@ -24,7 +24,7 @@ class Kernel(IntEnum):
     RECUR = auto()
     CHAR_MAXIMA = auto()
     STANDARDIZE = auto()
-    ADD_ROWS = auto()
+    MEANS = auto()
     RECALL = auto()
     BEST_PATHS = auto()
     SWEEP = auto()

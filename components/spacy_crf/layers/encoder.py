@@ -19,6 +19,7 @@ from .features import N_SHAPE_FLAGS, N_SPECIAL_CHARS, Featurizer, learn_lexicon
 from .rows import WordReader, encode_tokens
 
 ENCODER_NAME = "spacy_crf.bilstm_encoder"
+_SENTENCE_AND_DOC = "lstm_width", "lstm_depth", "memory", "attention"
 _LOWEST = dict.fromkeys(["char_width", "char_kernel", "max_chars", "lstm_depth"], 1)
 _LOWEST |= dict.fromkeys(["word_width", "max_words", "char_filters", "projection", "lstm_width"], 0)
 
@@ -41,8 +42,34 @@ def build_bilstm_encoder(
     memory: bool = True,
     ignore: list[str] = ["emoji", "url"],  # noqa: B006 (spaCy copies defaults into the config)
 ) -> Model[list[Doc], list[Floats2d]]:
+    return _build(dict(locals()))
+
+
+def build_bilstm_encoder_v2(
+    *,
+    static_vectors: bool | None = None,
+    shapes: bool = True,
+    word_width: int = 64,
+    max_words: int = 6000,
+    word_from_vectors: bool = False,
+    word_dropout: float = 0.25,
+    char_width: int = 32,
+    char_filters: int = 256,
+    char_kernel: int = 4,
+    max_chars: int = 20,
+    projection: int = 192,
+    lstm_width: int = 96,
+    lstm_depth: int = 1,
+    memory: bool = True,
+    attention: bool = True,
+    ignore: list[str] = ["emoji", "url"],  # noqa: B006
+) -> Model[list[Doc], list[Floats2d]]:
     """docs/configuration.md describes each setting."""
-    settings: dict[str, Any] = dict(locals(), ignore=list(check_ignore(ignore)))
+    return _build(dict(locals()))
+
+
+def _build(settings: dict[str, Any]) -> Model[list[Doc], list[Floats2d]]:
+    settings["ignore"] = list(check_ignore(settings["ignore"]))
     for name, lowest in _LOWEST.items():
         if settings[name] < lowest:
             raise ValueError(f"`{name}` must be at least {lowest}, not {settings[name]}.")
@@ -50,7 +77,7 @@ def build_bilstm_encoder(
         ENCODER_NAME,
         encode_tokens,
         init=_initialize,
-        dims={"nO": 2 * lstm_width or projection or None},
+        dims={"nO": 2 * settings["lstm_width"] or settings["projection"] or None},
         attrs={"settings": settings, "lexicon": None, "dropout_rate": 0.0},
         shims=[EncoderBridge()],
     )
@@ -62,12 +89,15 @@ class EncoderBridge(WordReader):
         self._featurizer: Featurizer | None = None
 
     def inputs(self, model: Model, docs: list[Doc], layout: Layout) -> tuple[Text, float]:
-        groups = layout.doc_of * len(layout.lower) + layout.lower[layout.form_of]
+        groups = layout.lower[layout.form_of]
+        if len(docs) > 1:
+            groups += layout.doc_of * len(layout.lower)
         text = Text(
             layout.forms,
             layout.form_of,
             lengths_of(layout.starts),
             distinct(groups)[1],
+            layout.doc_of,
             self.featurizer(model.attrs["lexicon"], docs[0].vocab.vectors),
         )
         return text, model.attrs["dropout_rate"]
@@ -135,7 +165,7 @@ def _initialize(model: Model, X: list[Doc] | None = None, Y: Any = None) -> None
             "word_from_vectors": from_vectors,
             "n_chars": len(chars) + N_SPECIAL_CHARS,
         },
-        **{name: settings[name] for name in ("lstm_width", "lstm_depth", "memory")},
+        **{name: settings[name] for name in _SENTENCE_AND_DOC if name in settings},
     )
     if settings["word_dropout"]:
         # Rare words are hidden most, so that the model learns to do without them.

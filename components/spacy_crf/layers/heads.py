@@ -73,7 +73,7 @@ def score_words(model: Model, docs: list[Doc], layout: Layout) -> tuple[ChainSco
         states, rows = _joined(model, encoder.predict(docs)), layout.first_token
         check_numbers([states], "The encoder's output")  # loading checks no shared encoder
     head, states = bridge.runtime, np.ascontiguousarray(to_numpy(states), np.float32)
-    return head(states[:0]), lambda words: head.emissions(states, rows[words])
+    return head.without_emissions, lambda words: head.emissions(states, rows[words])
 
 
 def _joined(model: Model, rows: list[Floats2d]) -> Any:

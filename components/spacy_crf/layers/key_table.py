@@ -27,7 +27,6 @@ class KeyTable:
         firsts = self._firsts[spread >> self._shift]
         asked, offsets = (self._nearby[firsts] == spread[:, None]).nonzero()
         places = np.full(len(keys), -1, np.int32)
-        np.maximum.at(
-            places, asked, self._places[firsts[asked] + offsets]
-        )  # key 0 also matches the filling
+        # The highest, since key 0 also matches the filling.
+        np.maximum.at(places, asked, self._places[firsts[asked] + offsets])
         return places

@@ -79,7 +79,8 @@ class VectorIndex:
         whole = rows[: len(casings)].reshape(4, -1)
         written, lower, title, _ = whole
         of_parts = np.array([written, title, written, lower])
-        of_parts[:, hyphenated] = rows[len(casings) :].reshape(4, -1)
+        if hyphenated:
+            of_parts[:, hyphenated] = rows[len(casings) :].reshape(4, -1)
         head, head_title, tail, tail_lower = of_parts
         slots = [
             _first_known(written, lower, title, tail, tail_lower),

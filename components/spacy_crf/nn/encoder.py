@@ -1,5 +1,6 @@
 """Words, then their sentence, then their document."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -11,7 +12,7 @@ from torch.utils.checkpoint import checkpoint
 
 from ..crf.numbering import distinct
 from ..crf.packing import Packing
-from ..text.inputs import Text
+from ..text.inputs import HEADS, REACH, TOPIC_PRIOR, TOPIC_SCALE, Text
 from ..text.windows import Windows
 from .dropout import dropout
 from .lstm import BiLSTM
@@ -20,13 +21,21 @@ from .words import WordEncoder
 
 
 class Encoder(nn.Module):
-    def __init__(self, *, words: dict[str, Any], lstm_width: int, lstm_depth: int, memory: bool):
+    def __init__(
+        self,
+        *,
+        words: dict[str, Any],
+        lstm_width: int,
+        lstm_depth: int,
+        memory: bool,
+        attention: bool = False,
+    ):
         super().__init__()
         self.words = WordEncoder(**words)
         self.width = 2 * lstm_width or self.words.width
         inputs = [self.words.width] + [self.width] * (lstm_depth - 1) if lstm_width else []
         self.lstms: Any = nn.ModuleList(BiLSTM(width, lstm_width) for width in inputs)
-        self.memory = Memory(self.width) if memory else None
+        self.memory = Memory(self.width, attention) if memory else None
 
     def forward(self, text: Text, rate: float) -> tuple[torch.Tensor]:
         rate = rate if self.training else 0
@@ -38,7 +47,7 @@ class Encoder(nn.Module):
         states = torch.cat([read(text, block, rate) for block in blocks])
         order = np.concatenate([block.rows[block.kept] for block in blocks]).argsort()
         states = states.index_select(0, torch.as_tensor(order, device=states.device))
-        return (states if self.memory is None else self.memory(states, text.group_of, rate),)
+        return (states if self.memory is None else self.memory(states, text, rate),)
 
     def _read(self, text: Text, block: Windows, rate: float) -> torch.Tensor:
         used, rows = distinct(text.form_of[block.rows])
@@ -55,17 +64,40 @@ class Encoder(nn.Module):
 
 
 class Memory(nn.Module):
-    """Shows each token the mean state of its group, through one residual layer."""
+    """Shows each token the mean state of its group, through one residual layer.
 
-    def __init__(self, width: int):
+    With `attention`, telling tokens count for more, and the whole Doc's mean is shown too.
+    """
+
+    def __init__(self, width: int, attention: bool):
         super().__init__()
         self.own = nn.Linear(width, width, bias=False)
         self.shared = nn.Linear(width, width)
+        self.topic = nn.Linear(width, width, bias=False) if attention else None
+        self.attention = nn.Linear(width, math.gcd(width, HEADS)) if attention else None
 
-    def forward(self, states: torch.Tensor, group_of: np.ndarray, rate: float) -> torch.Tensor:
-        groups = torch.as_tensor(group_of, device=states.device)
-        counts = torch.as_tensor(np.bincount(group_of)).to(states)[:, None]
-        means = states.new_zeros(len(counts), states.shape[1]).index_add_(0, groups, states)
-        means = linear(dropout(means.div_(counts), rate), self.shared.weight).add_(self.shared.bias)
-        own = linear(dropout(states, rate), self.own.weight)
-        return states + own.add_(means.index_select(0, groups)).relu_()
+    def forward(self, states: torch.Tensor, text: Text, rate: float) -> torch.Tensor:
+        groups, docs = (
+            torch.as_tensor(a, device=states.device) for a in (text.group_of, text.doc_of)
+        )
+        weights = states.new_ones(len(states), 1)
+        if self.attention is not None:
+            weights = (self.attention(states).tanh() * REACH).exp()
+        weighted = states.view(*weights.shape, -1) * weights[:, :, None]
+        means = _means(weighted, weights, groups, text.group_of.max() + 1, 0)
+        means = linear(dropout(means, rate), self.shared.weight).add_(self.shared.bias)
+        own = linear(dropout(states, rate), self.own.weight).add_(means.index_select(0, groups))
+        if self.topic is not None:
+            topics = _means(weighted, weights, docs, text.doc_of[-1] + 1, TOPIC_PRIOR) * TOPIC_SCALE
+            # Some Docs go without, as a short text must.
+            topics = topics * (torch.rand_like(topics[:, :1]) >= rate / 2)
+            own = own.add_(self.topic(dropout(topics, rate)).index_select(0, docs))
+        return states + own.relu_()
+
+
+def _means(
+    weighted: torch.Tensor, weights: torch.Tensor, groups: torch.Tensor, n_groups: int, prior: int
+) -> torch.Tensor:
+    sums = weighted.new_zeros(n_groups, *weighted.shape[1:]).index_add_(0, groups, weighted)
+    totals = weights.new_full((n_groups, weights.shape[1]), prior).index_add_(0, groups, weights)
+    return (sums / totals[:, :, None]).flatten(1)

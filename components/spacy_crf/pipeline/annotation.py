@@ -6,7 +6,7 @@ import numpy as np
 from spacy.tokens import Doc, Span, SpanGroup
 
 from ..confidence import get_confidence, set_confidence, share_confidences
-from .constraints import MISSING, OUTSIDE
+from .constraints import MISSING, OUTSIDE, has_presets
 from .decoding import PredictedEntity
 
 _ENTITY_ATTRS = ["ENT_IOB", "ENT_TYPE", "ENT_ID", "ENT_KB_ID"]
@@ -24,8 +24,8 @@ def write_entities(doc: Doc, entities: list[PredictedEntity], *, overwrite: bool
         # `set_ents` would leave the ids behind, for a new entity to inherit.
         cleared = np.zeros((len(doc), len(_ENTITY_ATTRS)), dtype=np.uint64)
         doc.from_array(_ENTITY_ATTRS, cleared)  # type: ignore[arg-type]
-    iob = doc.to_array("ENT_IOB")
-    if (iob > OUTSIDE).any():
+    if has_presets(doc):
+        iob = doc.to_array("ENT_IOB")
         for preset in doc.ents:
             # Certain, since every path that the decoder weighed holds it.
             if get_confidence(preset) is None:

@@ -41,6 +41,10 @@ def entity_marks(doc: Doc) -> np.ndarray:
     return doc.to_array([ENT_IOB, ENT_TYPE])
 
 
+def has_presets(doc: Doc) -> bool:
+    return not {*doc.to_array(ENT_IOB).tolist()} <= {MISSING, OUTSIDE}
+
+
 def preset_marks(doc: Doc) -> np.ndarray:
     marks = entity_marks(doc)
     # An entity_ruler sets O on all that it does not match, so O says nothing.

@@ -7,17 +7,16 @@ from .ner import CRFEntityRecognizer
 from .sentencizer import Sentencizer
 from .tagger import CRFTagger
 
-_DEFAULT_MODEL = {
-    "@architectures": "spacy_crf.CRF.v1",
-    "tok2vec": {"@architectures": "spacy_crf.BiLSTMEncoder.v1"},
-}
+
+def _crf_over(encoder: str) -> dict:
+    return {"@architectures": "spacy_crf.CRF.v1", "tok2vec": {"@architectures": encoder}}
 
 
 @Language.factory(
     "crf_ner",
     assigns=["doc.ents", "token.ent_iob", "token.ent_type", "span._.confidence"],
     default_config={
-        "model": _DEFAULT_MODEL,
+        "model": _crf_over("spacy_crf.BiLSTMEncoder.v2"),
         "scheme": "BIOES",
         "overwrite": False,
         "spans_key": None,
@@ -55,7 +54,7 @@ def make_crf_ner(
     "crf_tagger",
     assigns=["token.tag", "token.pos"],
     default_config={
-        "model": _DEFAULT_MODEL,
+        "model": _crf_over("spacy_crf.BiLSTMEncoder.v1"),
         "attribute": "tag",
         "overwrite": False,
         "scorer": {"@scorers": "spacy_crf.TagScorer.v1"},

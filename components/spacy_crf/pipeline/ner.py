@@ -19,7 +19,7 @@ from ..crf.scores import ChainScores, legal
 from ..text.layout import Layout
 from .annotation import Prediction, write_candidates, write_entities
 from .base import CRFPipe
-from .constraints import Constraints, constrain, gold_marks, preset_marks
+from .constraints import Constraints, constrain, gold_marks, has_presets, preset_marks
 from .decoding import entities_by_doc
 from .initialization import warn_of_ignored_entities
 from .teacher_spans import has_teacher_spans, teacher_spans
@@ -138,8 +138,8 @@ class CRFEntityRecognizer(CRFPipe):
         starts, settled, presets = layout.starts, np.zeros(len(layout), dtype=bool), None
         if not layout:
             return layout, None, settled
-        marks = np.concatenate([preset_marks(doc) for doc in docs])
-        if not self.overwrite and marks.any():
+        if not self.overwrite and any(map(has_presets, docs)):
+            marks = np.concatenate([preset_marks(doc) for doc in docs])
             presets = constrain(marks, layout, self._scheme, self.labels)
             starts, settled = presets.starts, presets.known
         return layout, Lattice(*self._read(docs, layout, presets), self._scheme, starts), settled

@@ -25,8 +25,9 @@ def split_sentences(docs: Sequence[Doc]) -> Sequence[Doc]:
         layout = Layout(undecided, IGNORABLE)
         marks = np.where(layout.marks == 0, -1, layout.marks)
         # A Doc's first sentence starts at its first token, whether or not that one is read.
-        starts = (layout.starts[1:] & (layout.doc_of[1:] == layout.doc_of[:-1])).nonzero()[0] + 1
+        starts = layout.starts.nonzero()[0][1:]
         if len(starts):
+            starts = starts[layout.doc_of[starts] == layout.doc_of[starts - 1]]
             firsts, previous = layout.first_token[starts], layout.last_token[starts - 1]
             seen = (marks == 1).cumsum()
             marks[firsts[seen[firsts] == seen[previous]]] = 1

@@ -21,7 +21,7 @@ class WordCache:
     def look_up(self, words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """A table, and the row in it of each of these distinct words."""
         with self._lock:
-            if (needed := words.max() + 1) > len(self._row_of):
+            if (needed := words[words.argmax()] + 1) > len(self._row_of):
                 self._row_of = np.concatenate([self._row_of, np.zeros(needed, np.int64)])
             missing = words[self._row_of[words] == 0]
             if self._size + len(missing) > len(self._table):

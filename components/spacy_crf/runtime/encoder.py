@@ -1,5 +1,6 @@
 """Words, then their sentence, then their document."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 from .. import kernels
 from ..crf.numbering import distinct
 from ..crf.packing import Packing
-from ..text.inputs import Text
+from ..text.inputs import HEADS, REACH, TOPIC_PRIOR, TOPIC_SCALE, Text
 from .cache import WordCache
 from .lstm import BiLSTM
 from .weights import Linear, Weights
@@ -28,12 +29,13 @@ class Encoder:
         lstm_width: int,
         lstm_depth: int,
         memory: bool,
+        attention: bool = False,
     ):
         self._words = WordEncoder(weights, **words)
         self.width = 2 * lstm_width or self._words.width
         inputs = [self._words.width] + [self.width] * (lstm_depth - 1) if lstm_width else []
         self._lstms = [BiLSTM(weights, f"lstms.{i}", n, lstm_width) for i, n in enumerate(inputs)]
-        self._memory = Memory(weights, self.width) if memory else None
+        self._memory = Memory(weights, self.width, attention) if memory else None
         self._cache: tuple[Callable, list[str], WordCache] | None = None
 
     def __call__(self, text: Text) -> np.ndarray:
@@ -46,7 +48,7 @@ class Encoder:
                 read = self._read(text, text.form_of[rows], lengths)
                 states[rows[kept]] = read if kept.all() else read[kept]
         if self._memory is not None:
-            self._memory.add_to(states, text.group_of.astype(np.int64, copy=False))
+            self._memory.add_to(states, text)
         return states
 
     def _read(self, text: Text, form_of: np.ndarray, lengths: np.ndarray) -> np.ndarray:
@@ -74,17 +76,34 @@ class Encoder:
 
 
 class Memory:
-    """Shows each token the mean state of its group, through one residual layer."""
+    """Shows each token the mean state of its group, through one residual layer.
 
-    def __init__(self, weights: Weights, width: int):
+    With `attention`, telling tokens count for more, and the whole Doc's mean is shown too.
+    """
+
+    def __init__(self, weights: Weights, width: int, attention: bool):
         self._own = Linear(weights, "memory.own", width, width)
         self._shared = Linear(weights, "memory.shared", width, width)
+        self._has_attention = attention
+        if attention:
+            self._topic = Linear(weights, "memory.topic", width, width)
+            self._attention = Linear(weights, "memory.attention", width, math.gcd(width, HEADS))
 
-    def add_to(self, states: np.ndarray, group_of: np.ndarray) -> None:
-        counts = np.bincount(group_of)
-        means = _group_sums(states, group_of, counts)
-        means /= counts.astype(np.float32)[:, None]
-        shared = self._shared(means)
+    def add_to(self, states: np.ndarray, text: Text) -> None:
+        group_of = text.group_of.astype(np.int64, copy=False)
+        if self._has_attention:
+            weights = np.exp(np.tanh(self._attention(states)) * REACH)
+        else:
+            weights = np.ones((len(states), 1), np.float32)
+        shared = self._shared(_means(states, weights, group_of, 0))
+        if self._has_attention:
+            doc_of = text.doc_of.astype(np.int64, copy=False)
+            topics = self._topic(_means(states, weights, doc_of, TOPIC_PRIOR) * TOPIC_SCALE)
+            if len(topics) > 1:
+                doc_of_group = np.empty(len(shared), np.int64)
+                doc_of_group[group_of] = doc_of
+                topics = topics[doc_of_group]
+            shared += topics
         if kernels.level:
             kernels.run(kernels.Kernel.RECALL, states, self._own.matrix, shared, group_of)
         else:
@@ -93,9 +112,16 @@ class Memory:
             states += np.maximum(recalled, 0, out=recalled)
 
 
-def _group_sums(rows: np.ndarray, group_of: np.ndarray, counts: np.ndarray) -> np.ndarray:
+def _means(rows: np.ndarray, weights: np.ndarray, group_of: np.ndarray, prior: int) -> np.ndarray:
+    """Each column of `weights` weighs one part of the rows. A group with no rows gets zeros."""
+    means = np.zeros((group_of[group_of.argmax()] + 1, rows.shape[1]), np.float32)
     if kernels.level:
-        sums = np.zeros((len(counts), rows.shape[1]), np.float32)
-        kernels.run(kernels.Kernel.ADD_ROWS, rows, group_of, sums)
-        return sums
-    return np.add.reduceat(rows[group_of.argsort(kind="stable")], counts.cumsum() - counts)
+        kernels.run(
+            kernels.Kernel.MEANS, rows, weights, group_of, np.array([prior], np.int64), means
+        )
+        return means
+    counts, order = np.bincount(group_of), group_of.argsort(kind="stable")
+    firsts, weights = (counts.cumsum() - counts)[counts > 0], weights[order, :, None]
+    sums = np.add.reduceat(rows[order].reshape(*weights.shape[:2], -1) * weights, firsts)
+    means[counts > 0] = (sums / (np.add.reduceat(weights, firsts) + prior)).reshape(len(sums), -1)
+    return means

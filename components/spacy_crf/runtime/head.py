@@ -12,6 +12,7 @@ class Head:
         # Copies that never change, so that a decoder can keep what it derives from them.
         self._transitions = weights["transitions"].reshape(n_tags, n_tags).copy()
         self._edges = [weights[name].reshape(n_tags).copy() for name in ("start", "end")]
+        self.without_emissions = self(np.zeros((0, width), np.float32))
 
     def __call__(self, states: np.ndarray) -> ChainScores:
         return ChainScores(self.emissions(states), self._transitions, *self._edges)

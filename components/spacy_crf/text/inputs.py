@@ -13,6 +13,9 @@ PADDING = 0  # the character that a filter sees beyond the ends of a word
 WINDOW, CONTEXT = 96, 16
 # The rows worked on at a time, which bounds the memory of all but the result.
 BLOCK_SIZE = 8192
+# Attention gives each token a weight in each of up to HEADS parts of its state, within a factor of
+# exp(REACH) of 1. A Doc's topic is drawn towards zero as if by TOPIC_PRIOR empty tokens.
+HEADS, REACH, TOPIC_PRIOR, TOPIC_SCALE = 4, 3, 20, 3
 
 
 class WordFeatures(NamedTuple):
@@ -40,6 +43,7 @@ class Text(NamedTuple):
     form_of: np.ndarray  # (tokens,) into `forms`
     lengths: np.ndarray  # (sentences,)
     group_of: np.ndarray  # (tokens,) shared by one lower-cased word's tokens in one Doc
+    doc_of: np.ndarray  # (tokens,)
     featurize: Callable[[list[str]], WordFeatures]
 
     def blocks(self) -> Iterator[Windows]:

@@ -9,10 +9,11 @@ import numpy as np
 from spacy.attrs import IDX, LENGTH, NORM, ORTH, SENT_START, SPACY
 from spacy.tokens import Doc
 
+from ..crf.packing import joined
 from .breaks import find_breaks
 from .forms import FormTable, form_table
 from .hyphens import rejoined
-from .marks import BORDER_KEY, INLINE_KEY
+from .marks import BORDER_KEY, INLINE_KEY, may_have_markup
 from .page import read_lines
 from .sentences import guess_starts
 from .words import Kind
@@ -46,7 +47,7 @@ class Layout:
         self.ignore = frozenset(ignore)
         lengths = list(map(len, docs))
         self.offsets = np.array([0, *accumulate(lengths)])
-        table = np.concatenate([doc.to_array(_ATTRS) for doc in docs])
+        table = joined([doc.to_array(_ATTRS) for doc in docs])
         stores = list({id(doc.vocab): doc.vocab.strings for doc in docs}.values())
         self.doc_of = np.arange(len(docs)).repeat(lengths)
         self.first_token = self.last_token = np.arange(len(table))
@@ -55,7 +56,7 @@ class Layout:
             self.form_of = known.number(table[:, 0], stores)
             self.kinds = kinds = _with_markup(known.kinds[self.form_of], table[:, 3])
             read = _read_kinds(self.ignore)[kinds]
-            if not (reads_all := read.all()):
+            if not (reads_all := np.count_nonzero(read) == len(read)):
                 borders = self._borders(docs)
                 self._rejoin(docs, known, read, borders)
         self.forms, self.lower = known.forms, known.lower
@@ -69,8 +70,9 @@ class Layout:
             self.starts = _since(self.starts, tokens) | paragraphs | self.items
             self.last_token, self.doc_of = self.last_token[tokens], self.doc_of[tokens]
             self.form_of, kinds, marks = self.form_of[tokens], kinds[tokens], marks[tokens]
-        if not marks.all():
-            self.starts |= guess_starts(kinds, lambda: self._attached(table[:, 2])) & (marks == 0)
+        if np.count_nonzero(marks) < len(marks):
+            guessed = guess_starts(kinds, lambda: self._attached(table[:, 2]))
+            self.starts[guessed[marks[guessed] == 0]] = True
         self.starts[:1] = True
         if len(docs) > 1:
             self.starts[1:] |= self.doc_of[1:] != self.doc_of[:-1]
@@ -120,8 +122,9 @@ def _read_kinds(ignore: frozenset[str]) -> np.ndarray:
 
 
 def _with_markup(kinds: np.ndarray, norms: np.ndarray) -> np.ndarray:
-    kinds[norms == INLINE_KEY] = Kind.MARKUP.value
-    kinds[norms == BORDER_KEY] = Kind.BORDER.value
+    if may_have_markup(norms):
+        kinds[norms == INLINE_KEY] = Kind.MARKUP
+        kinds[norms == BORDER_KEY] = Kind.BORDER
     return kinds
 
 

@@ -41,9 +41,12 @@ _IN_LINE = re.compile(
 )
 # Most texts have none of these, and looking for them is far quicker than the pattern.
 _SIGNS = *"*_`|¦<─│═║", "](", "][", "~~", "====", "----", "....."
+_PLAIN_START = re.compile(r"[^\W\d_](?<![ivxIVX])[^\W\d_]|[\"'‘“]")
 
 
 def find_line_starts(text: str) -> Iterator[Mark]:
+    if "\n" not in text and _PLAIN_START.match(text):
+        return
     lines = f"\n{text}\n".replace("\ufeff", " ")  # so each offset in it is one too high
     matches = list(_LINE_START.finditer(lines))
     items = _list_items(matches)
@@ -90,7 +93,7 @@ def _quote_marks(quoted: list[re.Match[str]], length: int) -> Iterator[Mark]:
 
 
 def find_in_lines(text: str) -> Iterator[Mark]:
-    if any(sign in text for sign in _SIGNS):
+    if any(map(text.__contains__, _SIGNS)):
         for match in _IN_LINE.finditer(text):
             for kind, found in match.groupdict().items():
                 if found:

@@ -12,6 +12,7 @@ from spacy.tokens import Doc
 INLINE = "\u200b"  # a zero-width space: the text reads on as if the token were not there
 BORDER = "\u2029"  # a paragraph separator: the token also ends the sentence
 INLINE_KEY, BORDER_KEY = np.uint64(hash_string(INLINE)), np.uint64(hash_string(BORDER))
+_INLINE_BYTES, _BORDER_BYTES = INLINE_KEY.tobytes(), BORDER_KEY.tobytes()
 
 
 class Mark(NamedTuple):
@@ -24,6 +25,12 @@ class Mark(NamedTuple):
 
 def is_markup(norms: np.ndarray) -> np.ndarray:
     return (norms == INLINE_KEY) | (norms == BORDER_KEY)
+
+
+def may_have_markup(norms: np.ndarray) -> bool:
+    """On one sentence, this is several times as quick as `is_markup`."""
+    data = norms.tobytes()
+    return _INLINE_BYTES in data or _BORDER_BYTES in data
 
 
 def marks_of(doc: Doc) -> list[Mark]:

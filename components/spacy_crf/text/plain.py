@@ -35,7 +35,7 @@ class PlainText:
             self._hide(find_in_lines(self.text))
             if "&" in source:
                 self.text = REFERENCE.sub(self._decode, self.text)
-        if any(dash in self.text for dash in _DASHES):
+        if any(map(self.text.__contains__, _DASHES)):
             self.text = _ATTACHED_DASH.sub(self._cut_out, self.text)
         if cut_long_chunks:
             self.text = _LONG_CHUNK.sub(self._cut_chunk, self.text)

@@ -11,18 +11,18 @@ _STOP, _COMMA, _BRACKET, _QUOTE = map(
 
 
 def guess_starts(kinds: np.ndarray, attached: Callable[[], np.ndarray]) -> np.ndarray:
-    """Mark the words that follow a full stop and whatever closes with it.
+    """The words that follow a full stop and whatever closes with it.
 
     `attached` marks words with no space before them, which tells a closing quote from an
     opening one. Capitals play no part, so that lower-cased text splits the same way.
     """
+    if _STOP not in kinds[:-1].tobytes():
+        return np.zeros(0, np.intp)
     stop = kinds == _STOP
-    if not stop[:-1].any():
-        return np.zeros(len(kinds), dtype=bool)
     closing = stop | (kinds == _BRACKET) | ((kinds == _QUOTE) & attached())
     position = np.arange(len(kinds))
     last_stop = np.maximum.accumulate(np.where(stop, position, -1))
     last_word = np.maximum.accumulate(np.where(closing, -1, position))
     starts = np.zeros(len(kinds), dtype=bool)
     starts[1:] = (last_stop > last_word)[:-1]
-    return starts & ~closing & (kinds != _COMMA)
+    return (starts & ~closing & (kinds != _COMMA)).nonzero()[0]

@@ -23,10 +23,11 @@ def window_blocks(
 
     Windows of like length share a block, which then takes few steps.
     """
-    ends = lengths.cumsum()
-    if len(ends) and ends[-1] <= block_size and lengths.max() <= window + 2 * context:
-        yield Windows(np.arange(ends[-1]), lengths, np.ones(ends[-1], dtype=bool))
+    listed = lengths.tolist()
+    if listed and sum(listed) <= block_size and max(listed) <= window + 2 * context:
+        yield Windows(rows := np.arange(sum(listed)), lengths, rows >= 0)
         return
+    ends = lengths.cumsum()
     firsts = ends - lengths
     counts = np.where(lengths <= window + 2 * context, 1, -(-lengths // window))
     sentence = np.repeat(np.arange(len(lengths)), counts)

@@ -6,17 +6,17 @@ import numpy as np
 from spacy.language import Language
 from spacy.training import Example
 
-from ..pipeline.constraints import OUTSIDE, same_tokens
+from ..pipeline.constraints import BEGIN, INSIDE, OUTSIDE, same_tokens
 from ..text.layout import IGNORABLE, Layout
 from ..text.words import Kind
 from .copies import Column, from_rows, recase, to_rows
 from .corpus import make_example
+from .lookalikes import Lookalikes
 from .names import Names
 
 Augmenter = Callable[[Language, Example], Iterator[Example]]
 
 _STOPS_DROPPED = 0.2  # in an example whose sentences run together
-_PAIRED = 0.05  # of the names in an example that is followed by a list
 
 
 def create_casing_augmenter(lower: float = 0.15, upper: float = 0.05) -> Augmenter:
@@ -35,45 +35,63 @@ def create_casing_augmenter(lower: float = 0.15, upper: float = 0.05) -> Augment
 
 
 def create_variation_augmenter(
-    lower: float = 0.15,
-    upper: float = 0.05,
-    joined: float = 0.3,
-    listed: float = 0.5,
-    swapped: float = 0.15,
+    lower: float = 0.2,
+    upper: float = 0.1,
+    joined: float = 0.35,
+    listed: float = 0.3,
+    swapped: float = 0.6,
+    keep_empty: float = 0.3,
 ) -> Augmenter:
     """docs/configuration.md describes each setting."""
-    if not all(0 <= share <= 1 for share in (joined, listed, swapped)):
-        raise ValueError("`joined`, `listed` and `swapped` are shares, from 0 to 1.")
+    if not all(0 <= share <= 1 for share in (joined, listed, swapped, keep_empty)):
+        raise ValueError("`joined`, `listed`, `swapped` and `keep_empty` are shares, from 0 to 1.")
     change_case = create_casing_augmenter(lower, upper)
     # Model-labelled text has a vocab of its own, and its names must stay out of the pipeline's.
-    names_in = functools.cache(lambda vocab: Names(vocab.strings))
+    sources_of = functools.cache(lambda vocab: (Names(vocab.strings), Lookalikes(vocab)))
 
     def augment(nlp: Language, example: Example) -> Iterator[Example]:
         reference = example.reference
-        if not len(example) or reference.spans or not same_tokens(example):
+        layout = Layout([example.predicted], IGNORABLE)
+        if not layout or reference.spans or not same_tokens(example):
             yield from change_case(nlp, example)
             return
-        names, rows = names_in(reference.vocab), to_rows(reference)
+        (names, lookalikes), rows = sources_of(reference.vocab), to_rows(reference)
         names.collect(rows)
         listing = names.listing(rows) if random.random() < listed else None
-        if random.random() < joined:
-            rows = _run_together(rows, Layout([example.predicted], IGNORABLE))
-        rows = names.vary(rows, swapped, paired=0 if listing is None else _PAIRED)
+        rows = _with_sentences(rows, layout, run_together=random.random() < joined)
+        rows = _thinned(rows, keep_empty)
+        if listing is not None:
+            rows = names.paired(rows)
+        if swapped:
+            lookalikes.swap(rows, swapped)
         for varied in [rows] if listing is None else [rows, listing]:
             yield from change_case(nlp, make_example(from_rows(reference, varied)))
 
     return augment
 
 
-def _run_together(rows: np.ndarray, layout: Layout) -> np.ndarray:
-    """Join each sentence with no full stop to the next, as a headline runs into its text."""
+def _with_sentences(rows: np.ndarray, layout: Layout, run_together: bool) -> np.ndarray:
+    """Mark every sentence, or join those with no full stop to the next, like a headline."""
     marks, kept = rows[:, Column.SENT_START].view(np.int64), np.ones(len(rows), dtype=bool)
+    marks[0], marks[1:], iob = 1, -1, rows[:, Column.ENT_IOB]
     for word in layout.starts.nonzero()[0][1:].tolist():
         last, first = layout.last_token[word - 1], layout.first_token[word]
-        if layout.kinds[last] == Kind.STOP:
-            if rows[last, Column.ENT_IOB] != OUTSIDE or random.random() > _STOPS_DROPPED:
-                continue
-            kept[last] = False
-        kept[last + 1 : first] = rows[last + 1 : first, Column.ENT_IOB] > OUTSIDE
-        marks[first] = -1
+        if iob[first] == INSIDE:
+            continue
+        has_stop = layout.kinds[last] == Kind.STOP
+        if run_together and has_stop and iob[last] == OUTSIDE and random.random() < _STOPS_DROPPED:
+            kept[last] = has_stop = False
+        if run_together and not has_stop:
+            kept[last + 1 : first] = np.isin(iob[last + 1 : first], (BEGIN, INSIDE))
+        else:
+            marks[first] = 1
+    kept[0] = True
     return rows[kept]
+
+
+def _thinned(rows: np.ndarray, keep_empty: float) -> np.ndarray:
+    """Sentences with no entity teach least. The first always stays."""
+    sentence_of = (rows[:, Column.SENT_START] == 1).cumsum() - 1
+    has_more = np.bincount(sentence_of, rows[:, Column.ENT_IOB] != OUTSIDE)[1:]
+    kept = np.array([True, *(count > 0 or random.random() < keep_empty for count in has_more)])
+    return rows[kept[sentence_of]]

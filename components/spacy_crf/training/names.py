@@ -1,4 +1,4 @@
-"""Puts a corpus's names in new places: in other sentences, and in lists and tables."""
+"""Puts a corpus's names in new places: in lists, tables and pairs."""
 
 import random
 from collections import defaultdict
@@ -10,7 +10,7 @@ from ..pipeline.constraints import BEGIN, INSIDE, OUTSIDE
 from .copies import Column
 
 _MOST_OF_A_KIND = 20_000
-_ITEMS = 16
+_ITEMS, _PAIRED = 16, 0.05
 # What an item of a list may look like, with its weight. `other` has the label of `name`, and `word`
 # is a common word: without those, anything alone on a line would seem a name.
 _ITEM_WEIGHTS = {
@@ -58,20 +58,13 @@ class Names:
     def like(self, name: np.ndarray) -> np.ndarray:
         return random.choice(self._by_kind[_kind(name)])
 
-    def vary(self, rows: np.ndarray, swapped: float, paired: float) -> np.ndarray:
-        """Swap a share of the names, wherever they stand, and join another to a share by a dash."""
-        chosen: dict[bytes, np.ndarray] = {}
+    def paired(self, rows: np.ndarray) -> np.ndarray:
+        """A few of the names get a dash and another name after them."""
         parts, done = [], 0
         for start, end in name_edges(rows):
-            name = rows[start:end]
-            if _key(name) not in chosen:
-                chosen[_key(name)] = self.like(name) if random.random() < swapped else name
-            new = [chosen[_key(name)]]
-            if random.random() < paired:
-                new += self._token("-"), self.like(name)
-            parts += rows[done:start], _phrase(new, name[0, Column.SENT_START])
-            parts[-1][-1, Column.SPACY] = name[-1, Column.SPACY]
-            done = end
+            if random.random() < _PAIRED:
+                parts += rows[done:end], _phrase([self._token("-"), self.like(rows[start:end])], -1)
+                done = end
         return np.concatenate([*parts, rows[done:]])
 
     def listing(self, rows: np.ndarray) -> np.ndarray | None:
@@ -117,6 +110,6 @@ def _kind(name: np.ndarray) -> tuple:
 def _phrase(parts: list[np.ndarray], start: int) -> np.ndarray:
     """`start` is its first token's `sent_start`. No sentence starts inside it."""
     rows = np.concatenate(parts)
-    rows[:, Column.SENT_START].view(np.int64)[...] = -1
-    rows[0, Column.SENT_START] = start
+    marks = rows[:, Column.SENT_START].view(np.int64)
+    marks[0], marks[1:] = start, -1
     return rows

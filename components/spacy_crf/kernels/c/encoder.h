@@ -141,13 +141,24 @@ KERNEL(standardize) {
     return 0;
 }
 
-KERNEL(add_rows) {
-    const Array rows = arrays[0], groups = arrays[1], sums = arrays[2];
-    const count width = rows.shape[1];
-    for (count row = 0; row < rows.shape[0]; row++) {
-        float *restrict sum = sums.f32 + groups.i64[row] * width;
-        for (count j = 0; j < width; j++) sum[j] += rows.f32[row * width + j];
+KERNEL(means) {
+    const Array rows = arrays[0], weights = arrays[1], groups = arrays[2], means = arrays[4];
+    const count prior = *arrays[3].i64, heads = weights.shape[1], part = rows.shape[1] / heads;
+    float *totals = calloc(means.shape[0] * heads, sizeof(float));
+    if (!totals) return -1;
+    for (count row = 0; row < rows.shape[0]; row++)
+        for (count head = 0; head < heads; head++) {
+            const count from = row * heads + head, to = groups.i64[row] * heads + head;
+            const float weight = weights.f32[from], *restrict values = rows.f32 + from * part;
+            float *restrict sum = means.f32 + to * part;
+            totals[to] += weight;
+            for (count j = 0; j < part; j++) sum[j] += weight * values[j];
+        }
+    for (count at = 0; at < means.shape[0] * heads; at++) {
+        const float scale = totals[at] ? 1 / (totals[at] + prior) : 0;
+        for (count j = 0; j < part; j++) means.f32[at * part + j] *= scale;
     }
+    free(totals);
     return 0;
 }
 

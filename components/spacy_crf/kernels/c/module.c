@@ -23,8 +23,8 @@ typedef int Kernel(const Array *arrays);
 /* ../__init__.py has the same order, and the same INTERFACE. */
 #define KERNELS \
     {AT_LEVEL(product), AT_LEVEL(recur), AT_LEVEL(char_maxima), AT_LEVEL(standardize), \
-     AT_LEVEL(add_rows), AT_LEVEL(recall), AT_LEVEL(best_paths), AT_LEVEL(sweep), number}
-enum { INTERFACE = 1, N_KERNELS = 9, MOST_ARRAYS = 16 };
+     AT_LEVEL(means), AT_LEVEL(recall), AT_LEVEL(best_paths), AT_LEVEL(sweep), number}
+enum { INTERFACE = 2, N_KERNELS = 9, MOST_ARRAYS = 16 };
 
 #define JOIN_(a, b) a##_##b
 #define JOIN(a, b) JOIN_(a, b)
