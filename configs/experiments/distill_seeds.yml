@@ -18,4 +18,4 @@ rows:
         "@batchers": spacy_crf.RunBatcher.v1
         size: 1700
         run_length: 500
-        augmenter: {"@augmenters": spacy_crf.Casing.v1, lower: 0.15, upper: 0.05}
+        augmenter: {"@augmenters": spacy_crf.Variation.v1}

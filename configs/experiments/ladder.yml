@@ -7,6 +7,12 @@ paths:
   vectors: corpus/nl_vectors
 
 parts:
+  # The rungs below the default have its recipe, with a simpler encoder and a shorter run.
+  simple: &simple
+    components.crf_ner.model.tok2vec.attention: false
+    components.crf_ner.model.tok2vec.char_filters: 128
+    components.crf_ner.model.tok2vec.char_kernel: 3
+    initialize.after_init.epochs: 14
   classic: &classic
     components.crf_ner.scheme: BIO
     components.crf_ner.model.tok2vec.static_vectors: false
@@ -80,13 +86,19 @@ rows:
   - name: recipe
     title: + our recipe
     overrides:
-      <<: *no_casing
+      <<: [*no_casing, *simple]
       components.crf_ner.model.tok2vec.memory: false
   - name: memory
     title: + document memory
-    overrides: *no_casing
+    overrides:
+      <<: [*no_casing, *simple]
+  - name: casing
+    title: + case augmentation
+    overrides:
+      <<: *simple
+      training.batcher.augmenter: {"@augmenters": spacy_crf.Casing.v1, lower: 0.15, upper: 0.05}
   - name: default
-    title: + case augmentation (the default)
+    title: + attention, variation, 24 epochs (the default)
   - name: spacy
     title: spaCy's ner
     spacy_ner: true

@@ -39,8 +39,15 @@ def test_the_config_has_the_language_and_its_tokenizer(tmp_path, lang):
     expected = blank_pipeline(lang)
     section = load_config(tmp_path / "config.cfg")["nlp"]
     assert section["lang"] == expected.lang
-    assert section["tokenizer"] == expected.config["nlp"]["tokenizer"]
+    assert section["tokenizer"]["base"] == expected.config["nlp"]["tokenizer"]
+    assert "<b>" in [token.text for token in blank_pipeline(None, tmp_path / "config.cfg")("a<b>c")]
     assert load_project_config(tmp_path)["vars"]["name"] == "on"
+
+
+def test_markup_can_be_read_as_text(tmp_path):
+    invoke("init", tmp_path, "--lang", "nl", "--data", SAMPLE, "--no-markup")
+    for name in "config.cfg", "student.cfg":
+        assert load_config(tmp_path / name)["nlp"]["tokenizer"]["markup"] is False
 
 
 def test_an_empty_working_folder_is_filled_in_place(tmp_path, monkeypatch):

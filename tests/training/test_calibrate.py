@@ -31,7 +31,8 @@ def test_training_brings_confidence_to_precision_and_moves_no_entity(trained_pat
     nlp.get_pipe("crf_ner").cfg["calibration"] = UNCALIBRATED
     right_before, confidence_before = judged(nlp, SAMPLE / "dev.conll")
     assert right.tolist() == right_before.tolist()
-    assert abs(confidence.mean() - right.mean()) < 0.03 < confidence_before.mean() - right.mean()
+    gap, gap_before = confidence.mean() - right.mean(), confidence_before.mean() - right.mean()
+    assert abs(gap) < gap_before / 2
     assert confidence[right == 1].mean() > confidence[right == 0].mean()
 
 

@@ -91,7 +91,7 @@ def test_a_score_that_needs_several_docs_refuses_no_dev_set(tmp_path):
     docs = [nlp.make_doc(text) for text in ("Het regent", "De zon schijnt")]
     docs[0].cats, docs[1].cats = {"RAIN": 1.0}, {"RAIN": 0.0}
     write_docbin(docs, tmp_path / "dev.spacy")
-    nlp.config["corpora"]["dev"]["path"] = str(tmp_path / "dev.spacy")
+    nlp.config["paths"].update(dict.fromkeys(["train", "dev"], str(tmp_path / "dev.spacy")))
     assert check_dev_set(nlp) is None
 
 
