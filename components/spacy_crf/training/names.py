@@ -10,13 +10,14 @@ from ..pipeline.constraints import BEGIN, INSIDE, OUTSIDE
 from .copies import Column
 
 _MOST_OF_A_KIND = 20_000
-_ITEMS, _PAIRED = 16, 0.05
-# What an item of a list may look like, with its weight. `other` has the label of `name`, and `word`
-# is a common word: without those, anything alone on a line would seem a name.
+_ITEMS, _PAIRED = 20, 0.05
+# What an item of a list may look like, with its weight. `other` has the label of `name`. `word` and
+# `words` are plain text: without such items, anything short or alone would seem a name.
 _ITEM_WEIGHTS = {
     "name": 10,
     "Word": 4,
-    "Word word": 1,
+    "word": 1,
+    "Words": 3,
     "name - other": 2,
     "name other": 1,
     "name any": 1,
@@ -24,11 +25,14 @@ _ITEM_WEIGHTS = {
     "name ; other": 0.5,
     "name / other": 0.5,
     "name , word": 0.5,
+    "Word , words": 1,
     "name ( any )": 0.5,
     "Word : name": 2,
+    "Word : Words": 1,
     "Word name ,": 0.5,
-    "name : Word word word": 1,
-    "< name > word word": 0.5,
+    "name : Words": 1,
+    "< name > words": 0.3,
+    "word < words > word": 0.3,
     "number name": 1,
     "name number": 1,
 }
@@ -63,7 +67,10 @@ class Names:
         parts, done = [], 0
         for start, end in name_edges(rows):
             if random.random() < _PAIRED:
-                parts += rows[done:end], _phrase([self._token("-"), self.like(rows[start:end])], -1)
+                parts += (
+                    rows[done:end],
+                    _phrase([self._outside("-"), self.like(rows[start:end])], -1),
+                )
                 done = end
         return np.concatenate([*parts, rows[done:]])
 
@@ -71,31 +78,34 @@ class Names:
         """Items that are each a sentence, with the names and words of these rows, and others."""
         names = [rows[start:end] for start, end in name_edges(rows)]
         outside = rows[rows[:, Column.ENT_IOB] == OUTSIDE, Column.ORTH].tolist()
-        words = [self._strings[key] for key in dict.fromkeys(outside)]
-        words = [word for word in words if word.isalpha() and word == word.lower()]
+        texts = map(self._strings.__getitem__, outside)
+        words = [word for word in texts if word.isalpha() and word == word.lower()]
         if not (names and words):
             return None
         patterns = random.choices([*_ITEM_WEIGHTS], [*_ITEM_WEIGHTS.values()], k=_ITEMS)
         return np.concatenate([self._item(pattern, names, words) for pattern in patterns])
 
     def _item(self, pattern: str, names: list[np.ndarray], words: list[str]) -> np.ndarray:
-        name = random.choice(names)
+        name, distinct = random.choice(names), list(dict.fromkeys(words))
+        first, *others = words[random.randrange(len(words)) :][: random.randint(2, 6)]
         fillers = {
             "name": lambda: random.choice([name, self.like(name)]),
             "other": lambda: self.like(name),
             "any": lambda: self.like(random.choice(names)),
-            "word": lambda: self._token(random.choice(words)),
-            "Word": lambda: self._token(random.choice(words).capitalize()),
-            "number": lambda: self._token(str(int(10 ** random.uniform(0, 4)))),
+            "word": lambda: self._outside(random.choice(distinct)),
+            "Word": lambda: self._outside(random.choice(distinct).capitalize()),
+            "words": lambda: self._outside(first, *others),
+            "Words": lambda: self._outside(first.capitalize(), *others),
+            "number": lambda: self._outside(str(int(10 ** random.uniform(0, 4)))),
         }
-        parts = [fillers[p]() if p in fillers else self._token(p) for p in pattern.split()]
+        parts = [fillers[p]() if p in fillers else self._outside(p) for p in pattern.split()]
         return _phrase(parts, 1)
 
-    def _token(self, text: str) -> np.ndarray:
-        row = np.zeros((1, len(Column)), np.uint64)
-        row[0, Column.ORTH] = self._strings.add(text)
-        row[0, [Column.SPACY, Column.ENT_IOB]] = 1, OUTSIDE
-        return row
+    def _outside(self, *texts: str) -> np.ndarray:
+        rows = np.zeros((len(texts), len(Column)), np.uint64)
+        rows[:, Column.ORTH] = np.array(list(map(self._strings.add, texts)), np.uint64)
+        rows[:, [Column.SPACY, Column.ENT_IOB]] = 1, OUTSIDE
+        return rows
 
 
 def _key(name: np.ndarray) -> bytes:
