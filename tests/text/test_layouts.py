@@ -55,6 +55,11 @@ TABLES = {
     "Anke de Wit  voorzitter  Gent\nJan          secretaris  Aalst": (
         "Anke de Wit|voorzitter|Gent|Jan|secretaris|Aalst"
     ),
+    "Naam\tStad\tLid\tNota\nAnke\tGent\tja\tweg.": "Naam|Stad|Lid|Nota|Anke|Gent|ja|weg .",
+    "voorzitter  Anke  Gent\nsecretaris  Jan   Diest": "voorzitter|Anke|Gent|secretaris|Jan|Diest",
+    "Anke de Wit,https://x.nl/a,Gent\nJan,,Diest": "Anke de Wit|Gent|Jan|Diest",
+    "Anke;Belgi&euml;;3,5;Gent": "Anke|België|3,5|Gent",
+    'url":"https://x.nl/a","stad":"Gent': "url|stad|Gent",
     "Anke de Wit ........ Gent": "Anke de Wit|Gent",
 }
 MAIL = {
@@ -87,6 +92,9 @@ MARKUP = {
     "_Anke de Wit_, __Jan__, **Gent**, *Piet*, ~~Els~~ en `Ann`": (
         "Anke de Wit , Jan , Gent , Piet , Els en Ann"
     ),
+    "Ant<wbr>werpen <b>Leu</b><b>ven</b> **Noord**-Holland": "Antwerpen Leuven Noord-Holland",
+    "Gent[^1] <![CDATA[Anke]]>": "Gent|Anke",
+    "[nu][Anke] en [chef](Gent)": "[ nu ] [ Anke ] en [ chef ] ( Gent )",
     "snake_case en a_b_c": "snake_case en a_b_c",
     'In [Gent](https://x.nl/a_(b) "t"), ![Anke](a.png) en [Jan][1] [sic]': (
         "In Gent , Anke en Jan [ sic ]"
@@ -104,6 +112,11 @@ PROSE = {
         "Dat zei Johan Verbeek aan de heer Jan Maes , gisteren ."
     ),
     "Hij werd toen nummer\n2. Dat zei hij": "Hij werd toen nummer 2 .|Dat zei hij",
+    "Met Jan Peeters, Anke Wit, Joris\nMaes, Els Janssens": (
+        "Met Jan Peeters , Anke Wit , Joris Maes , Els Janssens"
+    ),
+    "WE NAMEN JOHAN\nVERBEEK OP ZIJN\nWOORD.": "WE NAMEN JOHAN VERBEEK OP ZIJN WOORD .",
+    "Gent,Diest, Aalst, Lier en 3,5": "Gent , Diest , Aalst , Lier en 3,5",
     "1. FC Köln won": "1 .|FC Köln won",
 }
 
@@ -188,7 +201,23 @@ def test_any_text_keeps_its_characters_and_reads_the_same_in_a_batch(nlp, text):
         *"=(*_`|<[>–#",
         *["<!--", "<script>", "<a ", '<a x="', "<a x=1 ", "<?", "[a](", "[a](b", "](", "&amp;"],
         *["\n", "\n>", "\n- ", "\n1.", "\n# ", "A\n", "a: b\n", "a  ", "A\t", "A  B\n", "a-\n"],
-        *["'s", "1km", "a=", "_a", "a@", "://", "<b>", "\n<b>", "= ", " ", "A "],
+        *[
+            "'s",
+            "1km",
+            "a<b>",
+            "a,",
+            ",",
+            "a,b\n",
+            "a=",
+            "_a",
+            "a@",
+            "://",
+            "<b>",
+            "\n<b>",
+            "= ",
+            " ",
+            "A ",
+        ],
     ],
     ids=ascii,
 )

@@ -10,7 +10,9 @@ import numpy as np
 from spacy.tokens import Doc, Span
 from spacy.util import filter_spans
 
-from ..text.marks import marks_of, set_marks
+from ..text.marks import BORDER, INLINE, marks_of, set_marks
+
+_IN_MARKUP = ", which is markup: `init --no-markup`, or `markup = false` in the config, reads it"
 
 
 class BadSpans(StrEnum):
@@ -59,7 +61,7 @@ def set_entities(doc: Doc, spans: Sequence[CharSpan], mode: BadSpans, partial: b
             text = span.text[start - span.start_char : end - span.start_char]
             faults.append(
                 f"{label} {text[:60]!r} ({start}-{end}) misses the token boundaries "
-                f"of {span.text[:60]!r}"
+                f"of {span.text[:60]!r}{_IN_MARKUP if span[0].norm_ in (INLINE, BORDER) else ''}"
             )
             doubtful += [span] if mode == BadSpans.unknown else []
     for first, second in _overlaps(entities):

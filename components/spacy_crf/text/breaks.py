@@ -10,14 +10,14 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 
 from .cells import find_cells
-from .page import BORDER, STOP, Line
+from .page import EDGE, STOP, Line
 
 # In characters. Prose is seldom wrapped narrower than the first, or wider than the last.
 _NARROW, _USUAL, _WIDEST = 40, 60, 140
 _SURE_WRAPS_AROUND = 3
 # "Subject:", "Anke de Wit:", "[10:32]", "3/5/24, 10:32" or "<anke>"
 _FIELD = re.compile(
-    r"""[\s\x00]*+(?:
+    r"""[\s\x00\u200b-\u200f]*+(?:
         [^\W\d][\w.'’-]*+ (?:[ ](?:[^\Wa-z\d][\w.'’-]*+|[a-z]{1,3}\b)){0,4} \x00*+[ ]?:(?![^\s\x00])
       | [\[(]?(?:[\d/.-]{6,10},?[ ])?\d\d?:\d\d
       | <[^<>]{1,40}>[ ]
@@ -36,7 +36,7 @@ def find_breaks(lines: list[Line]) -> list[int]:
     for number, (line, after) in enumerate(pairwise(lines)):
         if not (line.words and after.words):
             cuts.add(number)
-        elif not (number in cuts or line.is_closed or after.words[0].startswith(BORDER)):
+        elif not (number in cuts or line.is_closed or after.words[0].startswith(EDGE)):
             undecided.append(number)
     cuts.update(_item_ends(lines, undecided))
     return offsets + [line.start for n, line in enumerate(lines) if n - 1 in cuts and line.words]
@@ -57,18 +57,18 @@ def _is_mid_sentence(lines: list[Line], number: int) -> bool:
 
 
 def _item_ends(lines: list[Line], undecided: list[int]) -> Iterator[int]:
-    stretches = [
+    runs = [
         [number for _, number in run]
         for _, run in groupby(enumerate(undecided), lambda pair: pair[1] - pair[0])
     ]
-    stretches_of = [_Stretch(lines[breaks[0] : breaks[-1] + 2]) for breaks in stretches]
+    stretches = [_Stretch(lines[breaks[0] : breaks[-1] + 2]) for breaks in runs]
     sure = [
         number
-        for breaks, stretch in zip(stretches, stretches_of, strict=True)
+        for breaks, stretch in zip(runs, stretches, strict=True)
         for place, number in enumerate(breaks)
         if stretch.surely_wraps(place)
     ]
-    for breaks, stretch in zip(stretches, stretches_of, strict=True):
+    for breaks, stretch in zip(runs, stretches, strict=True):
         for place, number in enumerate(breaks):
             nearest = bisect_left(sure, number)
             around = sure[max(nearest - _SURE_WRAPS_AROUND, 0) : nearest + _SURE_WRAPS_AROUND]
@@ -83,6 +83,12 @@ class _Stretch:
         self.lines = lines
         self.has_stop = any(STOP in line.text for line in lines)
         self.width = max(map(len, lines))
+        # Neither has the lower-case words that show other prose.
+        is_shouted = lines[-1].is_closed and all(line.text.isupper() for line in lines)
+        commas = [line.text.count(", ") for line in lines]
+        is_enumeration = sum(commas) >= len(lines) and len(set(commas)) > 1
+        is_filled = all(self._reach(place) > self.width for place in range(len(lines) - 1))
+        self.is_wrapped = is_filled and (is_enumeration or (is_shouted and self.has_stop))
 
     def _reach(self, place: int) -> int:
         """How long the line would be with one word more."""
@@ -100,7 +106,7 @@ class _Stretch:
         """`width` is that at which the text nearby surely wraps, or 0."""
         line, after = self.lines[place : place + 2]
         is_prose = self.has_stop or len(self.lines) == 2 or len(line) >= _NARROW
-        if line.ends_in_hyphen or (line.is_unfinished and is_prose):
+        if self.is_wrapped or line.ends_in_hyphen or (line.is_unfinished and is_prose):
             return True
         if len(line) < 1.3 * width and (self.has_stop or width >= _NARROW):
             # Lines in a proportional font, or broken by hand, fall short of the width.

@@ -13,8 +13,7 @@ _WIDEST_JUSTIFIED = 4
 def find_cells(lines: list[Line]) -> dict[int, set[int]]:
     """For each line that is a row, the columns at which its later cells start."""
     gaps = {number: found for number, line in enumerate(lines) if (found := _wide_gaps(line))}
-    for number in [number for number in gaps if _is_justified(lines, number, gaps[number])]:
-        del gaps[number]
+    gaps = {number: gaps[number] for number in gaps if not _is_spaced_prose(lines, number, gaps)}
     cells: dict[int, set[int]] = {}
     for number, found in gaps.items():
         near = [gaps[other] for other in _around(number) if other in gaps]
@@ -44,10 +43,20 @@ def _around(number: int) -> list[int]:
 def _wide_gaps(line: Line) -> dict[int, str]:
     """By the column at which they end."""
     text = line.text
-    if not ("\t" in text or "  " in text or "\u00a0" in text) or _is_spaced_out(line):
+    if not ("\t" in text or "  " in text or "\u00a0" in text):
         return {}
     found = _WIDE_GAP.finditer(text)
     return {gap.end(): gap[0] for gap in found if "\t" in gap[0] or text[gap.start() - 1] != STOP}
+
+
+def _is_spaced_prose(lines: list[Line], number: int, gaps: dict[int, dict[int, str]]) -> bool:
+    line, own = lines[number], gaps[number]
+    near = [other for other in _around(number) if other in gaps]
+    if not _is_spaced_out(line):
+        is_aligned = len(own) * sum(own.keys() == gaps[other].keys() for other in near) > 1
+        return not is_aligned and _is_justified(lines, number, own)
+    flows = any(other.starts_in_lower_case for other in lines[number : number + 2])
+    return flows or all(len(gaps[other]) != len(own) for other in near)
 
 
 def _is_spaced_out(line: Line) -> bool:

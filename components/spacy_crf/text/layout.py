@@ -1,8 +1,8 @@
 """A batch of Docs as the model reads it: clean words in sentences, with the rest left out."""
 
 import functools
-from collections.abc import Iterable, Sequence
-from itertools import accumulate
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, chain
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from spacy.tokens import Doc
 from ..crf.packing import joined
 from .breaks import find_breaks
 from .forms import FormTable, form_table
-from .hyphens import rejoined
+from .joins import Join, Tokens, joins_over_lines, joins_over_markup
 from .marks import BORDER_KEY, INLINE_KEY, may_have_markup
 from .page import read_lines
 from .sentences import guess_starts
@@ -35,7 +35,7 @@ def check_ignore(ignore: Iterable[str]) -> tuple[str, ...]:
 class Layout:
     """Tokens are numbered through the whole batch. These arrays have one entry for each word:
 
-    - `first_token` and `last_token`, which differ where a line break splits a hyphenated word;
+    - `first_token` and `last_token`, which differ where a line break or a tag splits a word;
     - `doc_of`, and `form_of`, an index into `forms` and `lower`, which are a FormTable's;
     - `starts`, true where a sentence starts. Punctuation decides only where the Doc does not say;
     - `items`, true where that is because a list item, a cell or a block of markup starts.
@@ -58,7 +58,10 @@ class Layout:
             read = _read_kinds(self.ignore)[kinds]
             if not (reads_all := np.count_nonzero(read) == len(read)):
                 borders = self._borders(docs)
-                self._rejoin(docs, known, read, borders)
+                for first, last, word in self._joins(docs, known, table[:, 2], borders):
+                    self.form_of[first] = known.number_word(word)
+                    self.last_token[first] = self.last_token[last]
+                    read[first + 1 : last + 1] = False
         self.forms, self.lower = known.forms, known.lower
 
         self.starts, self.items = marks == 1, np.zeros(len(marks), dtype=bool)
@@ -96,24 +99,16 @@ class Layout:
             borders[tokens][starts.searchsorted(breaks, "right") - 1] = True
         return borders
 
-    def _rejoin(
-        self, docs: Sequence[Doc], known: FormTable, read: np.ndarray, borders: np.ndarray
-    ) -> None:
-        """Make one word of the two halves of a hyphenated word at the end of a line."""
-        kinds, doc_of, form_of = self.kinds, self.doc_of, self.form_of
-        wrapped = (kinds[:-2] == Kind.OPEN_COMPOUND.value) & (kinds[1:-1] == Kind.LINE_BREAK.value)
-        for token in wrapped.nonzero()[0][::-1].tolist():
-            second, doc = token + 2, docs[doc_of[token]]
-            while second + 1 < len(kinds) and kinds[second] == Kind.MARKUP:  # a quoted reply's ">"
-                second += 1
-            is_word = kinds[second] <= Kind.OPEN_COMPOUND and doc_of[second] == doc_of[token]
-            if is_word and not borders[token + 1 : second + 1].any():
-                head, tail = known.forms[form_of[token]], known.forms[form_of[second]]
-                is_stop = doc[second - self.offsets[doc_of[token]]].is_stop
-                if whole := rejoined(head, tail, is_stop, doc.vocab.vectors):
-                    form_of[token] = known.number_word(whole)
-                    self.last_token[token] = self.last_token[second]
-                    read[second] = False
+    def _joins(
+        self, docs: Sequence[Doc], known: FormTable, has_space: np.ndarray, borders: np.ndarray
+    ) -> Iterator[Join]:
+        tokens = Tokens(
+            self.kinds,
+            self.doc_of,
+            lambda number: known.forms[self.form_of[number]],
+            lambda number: docs[(doc := self.doc_of[number])][number - self.offsets[doc]],
+        )
+        return chain(joins_over_markup(tokens, has_space), joins_over_lines(tokens, borders))
 
 
 @functools.cache

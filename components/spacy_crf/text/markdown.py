@@ -26,12 +26,13 @@ _MAY_BE_PROSE = "dash", "tight_dash", "number", "letter"
 _BLANK_LINE = re.compile(r"\n[ \t>]*+\r?\n")
 _HEADING_END = re.compile(r"(?:[ \t]#+[ \t]*)?\r?\n")
 
-_TARGET = (
-    r"""(?:\([^\s()]*+(?:\([^\s()]*+\)[^\s()]*+)*+(?:\s+"[^"\n]{0,200}")?\)|\[[\w -]{0,50}\])"""
-)
+# An address or a number, unlike the names in "[chair](Gent)" and "[10:32][Anke]".
+_TARGET = r"""(?: \( (?=[^\s()/.#:]*+[/.#:]) [^\s()]*+ (?:\([^\s()]*+\)[^\s()]*+)*+
+    (?:\s+"[^"\n]{0,200}")? \) | \[\d*\] )"""
 _ADDRESS = r"(?:https?://|mailto:)[^\s<>]++|[\w.+-]{1,64}@[\w.-]++"
 _IN_LINE = re.compile(
     rf"""(?P<link>!?\[)(?=[^\[\]]{{0,500}}\]{_TARGET}) | (?P<target>\]{_TARGET})
+      | (?P<footnote>\[\^\w{{1,20}}\]:?) | (?P<data_end>\]\]>)
       | (?P<opens><)(?:{_ADDRESS})(?P<closes>>)
       | ://[^\s<>\[\]|*`]*[^\W_]  # the marks in a URL are its own
       | (?P<border>[|¦{_DRAWN}]+ | ={{4,}} | -{{4,}} | _{{4,}} | \*{{4,}} | \.{{5,}})
@@ -40,7 +41,7 @@ _IN_LINE = re.compile(
     re.VERBOSE,
 )
 # Most texts have none of these, and looking for them is far quicker than the pattern.
-_SIGNS = *"*_`|¦<─│═║", "](", "][", "~~", "====", "----", "....."
+_SIGNS = *"*_`|¦<─│═║", "](", "][", "[^", "~~", "====", "----", "....."
 _PLAIN_START = re.compile(r"[^\W\d_](?<![ivxIVX])[^\W\d_]|[\"'‘“]")
 
 
@@ -68,6 +69,9 @@ def _list_items(matches: list[re.Match[str]]) -> set[re.Match[str]]:
         places.append((match.lastgroup, paragraph))
         end = match.start()
     in_paragraph, in_text = Counter(places), Counter(kind for kind, _ in places)
+    if len({match["letter"] for match in doubtful} - {None}) == 1:  # as in "v. Dijk" and "v. Dam"
+        in_paragraph = Counter(place for place in places if place[0] != "letter")
+        in_text["letter"] = 0
     items = set()
     for match, place in zip(doubtful, places, strict=True):
         before = match.string[max(match.start() - 20, 0) : match.start()].rstrip(" \t\r>")

@@ -10,9 +10,9 @@ from ..crf.packing import ranges
 from .words import Kind
 
 # Each character of these tokens is replaced, so the rules see what the tokenizer has decided.
-HIDDEN, STOP, BORDER = "\x00", "\x01", "\x02"
+HIDDEN, STOP, EDGE = "\x00", "\x01", "\x02"
 _FILL = np.full(len(Kind), -1)
-_FILL[[Kind.MARKUP, Kind.STOP, Kind.BORDER, Kind.URL]] = [*map(ord, HIDDEN + STOP + BORDER + "0")]
+_FILL[[Kind.MARKUP, Kind.STOP, Kind.BORDER, Kind.URL]] = [*map(ord, HIDDEN + STOP + EDGE + "0")]
 _LINE = re.compile(r"\ufeff?([^\n\r\v\f\x85\u2028\u2029]*)(\r\n|.|$)", re.DOTALL)
 _AFTER_A_STOP = f" \t{HIDDEN})]}}\"'’”»"
 # A script with no capitals counts as lower case. Shorter words are also parts of names.
@@ -35,7 +35,7 @@ class Line:
     def is_closed(self) -> bool:
         """Whether its sentence ends with it, whatever follows."""
         ending = self.text.rstrip(_AFTER_A_STOP)[-1:]
-        return not self.words or self._ends_page or ending in (STOP, BORDER)
+        return not self.words or self._ends_page or ending in (STOP, EDGE)
 
     @cached_property
     def is_wordy(self) -> bool:
@@ -68,7 +68,7 @@ def read_lines(text: str, starts: np.ndarray, lengths: np.ndarray, kinds: np.nda
     places = ranges(starts[filled], lengths[filled])
     fills = _FILL[kinds[filled]].repeat(lengths[filled])
     # A border that is a line break stays one.
-    is_break = (fills == ord(BORDER)) & (characters[places] == ord("\n"))
+    is_break = (fills == ord(EDGE)) & (characters[places] == ord("\n"))
     characters[places] = np.where(is_break, ord("\f"), fills)
     page = characters.tobytes().decode("utf-32-le")
     return [Line(line.start(1), line[1], line[2] in "\f\u2029") for line in _LINE.finditer(page)]

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from .delimited import find_delimiters
 from .html_tags import find_tags
 from .markdown import find_in_lines, find_line_starts
 from .marks import Mark
@@ -33,6 +34,7 @@ class PlainText:
                 self._hide(find_tags(self.text))
             self._hide(find_line_starts(self.text))
             self._hide(find_in_lines(self.text))
+            self._hide(find_delimiters(self.text))
             if "&" in source:
                 self.text = REFERENCE.sub(self._decode, self.text)
         if any(map(self.text.__contains__, _DASHES)):
@@ -52,7 +54,8 @@ class PlainText:
                 self.marks.append(mark._replace(start=start))
                 parts += self.text[end:start], " " * (mark.end - start)
                 end = mark.end
-        self.text = "".join(parts) + self.text[end:]
+        if parts:
+            self.text = "".join(parts) + self.text[end:]
 
     def _decode(self, match: re.Match[str]) -> str:
         if (character := decoded(match[0])) != match[0]:
