@@ -112,6 +112,20 @@ def test_a_special_token_in_the_text_stays_text(windowed):
     assert not {0, 1, 2} & set(ids.tolist())
 
 
+def test_a_comma_shows_where_an_item_ends_and_a_paragraph_needs_none(windowed):
+    def split(*docs):
+        layout = Layout([Doc(VOCAB, words.split(" ")) for words in docs], ())
+        return windowed.shims[0].splitter(windowed.attrs["tokenizer"])(layout)
+
+    listed, plain = (
+        split("Anke \t Gent \n Jan ! \t Diest", "Jan"),
+        split("Anke , Gent , Jan ! Diest", "Jan"),
+    )
+    assert listed.ids.tolist() == plain.ids.tolist()
+    assert (listed.is_first.sum(), listed.lengths.tolist()) == (6, plain.lengths.tolist())
+    assert split("Anke \n\n Gent").ids.tolist() == split("Anke Gent").ids.tolist()
+
+
 def test_gradients_do_not_depend_on_how_the_windows_are_grouped(folders, monkeypatch):
     found = []
     for size in 10_000, 20:

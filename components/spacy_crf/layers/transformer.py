@@ -17,7 +17,7 @@ from ..text.words import Kind
 from .rows import WordReader, encode_tokens
 
 TRANSFORMER_NAME = "spacy_crf.transformer_encoder"
-_ITEM_END = "."
+_ITEM_END = ","
 
 
 def build_transformer_encoder(
