@@ -48,7 +48,8 @@ def score_articles(nlp: Language, corpus: Path) -> dict[str, dict[str, float]]:
 
 def score_layout(nlp: Language, gold: list[Doc]) -> dict[str, float]:
     """Shares of the names, but for `spurious`, which is one of the predictions."""
-    names, found = {}, {}
+    names: dict[tuple, str] = {}
+    found: dict[tuple, str] = {}
     for number, doc in enumerate(gold):
         names |= {(number, e.start_char, e.end_char): e.label_ for e in doc.ents}
         found |= {(number, e.start_char, e.end_char): e.label_ for e in nlp(doc.text).ents}

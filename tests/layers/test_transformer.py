@@ -26,6 +26,7 @@ from models import (
 from spacy_crf.errors import InputError
 from spacy_crf.layers.pretrained import load_pretrained
 from spacy_crf.nn import transformer
+from spacy_crf.text.layout import Layout
 from spacy_crf.wheels.model import write_wheels
 from tiny_encoders import KINDS, encoder_config, tokenizers, transformers, write_encoder
 
@@ -105,8 +106,6 @@ def test_a_word_with_no_subwords_leaves_the_others_their_rows(windowed, referenc
 
 
 def test_a_special_token_in_the_text_stays_text(windowed):
-    from spacy_crf.text.layout import Layout
-
     split = windowed.shims[0].splitter(windowed.attrs["tokenizer"])
     ids = split(Layout([Doc(VOCAB, ["<s>", "<pad>", "</s>"])], ())).ids
     assert not {0, 1, 2} & set(ids.tolist())

@@ -91,7 +91,8 @@ class MarkupTokenizer:
 
 def _restore(text: str, plain: PlainText, plain_doc: Doc) -> Doc:
     """A Doc of `text`, cut where that of the plain text is."""
-    kept, edges, end = [], [], 0
+    edges: list[int] = []
+    kept, end = [], 0
     for place, word in enumerate(map(str, plain_doc)):
         # Not `token.idx`, since some languages' tokenizers drop whitespace.
         if not word.isspace() and (start := plain.text.find(word, end)) >= 0:
@@ -101,7 +102,7 @@ def _restore(text: str, plain: PlainText, plain_doc: Doc) -> Doc:
     of_marks = (edge for mark in plain.marks for edge in mark[:2])
     doc = Doc(plain_doc.vocab, *_cut(text, sorted({0, len(text), *cuts.tolist(), *of_marks})))
     if kept:
-        table = doc.to_array(_SET_BY_TOKENIZERS)
+        table: Any = doc.to_array(_SET_BY_TOKENIZERS)
         places = doc.to_array("IDX").astype(np.int64).searchsorted(cuts[: len(edges) : 2])
         table[places] = plain_doc.to_array(_SET_BY_TOKENIZERS)[kept]
         doc.from_array(_SET_BY_TOKENIZERS, table)

@@ -28,9 +28,9 @@ def find_cells(lines: list[Line]) -> dict[int, set[int]]:
     rows = {number: set(columns) for number, columns in cells.items() if columns}
     # The widest cell of a column may have only one space after it.
     for number in {other for row in rows for other in _around(row) if 0 <= other < len(lines)}:
-        near = [other for other in _around(number) if cells.get(other)]
-        for column in {column for other in near for column in cells[other]}:
-            is_shared = all("\t" not in gaps[other].get(column, "\t") for other in near)
+        others = [other for other in _around(number) if cells.get(other)]
+        for column in {column for other in others for column in cells[other]}:
+            is_shared = all("\t" not in gaps[other].get(column, "\t") for other in others)
             if is_shared and _ONE_SPACE.match(lines[number].text, column - 2):
                 rows.setdefault(number, set()).add(column)
     return rows

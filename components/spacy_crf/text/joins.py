@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 import regex
-from spacy.strings import hash_string
+from spacy.strings import get_string_id
 from spacy.tokens import Token
 from spacy.vectors import Vectors
 
@@ -70,7 +70,7 @@ def _unwrapped(head: str, tail: str, is_stop_word: bool, vectors: Vectors) -> st
     """
 
     def is_known(word: str) -> bool:
-        return len(word) >= _SHORTEST_WORD and hash_string(word) in vectors.key2row
+        return len(word) >= _SHORTEST_WORD and get_string_id(word) in vectors.key2row
 
     stem = head.removesuffix("-")
     if is_stop_word:

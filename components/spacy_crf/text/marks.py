@@ -6,12 +6,12 @@ spaCy keeps that attribute when it copies, saves or sends a Doc.
 from typing import NamedTuple
 
 import numpy as np
-from spacy.strings import hash_string
+from spacy.strings import get_string_id
 from spacy.tokens import Doc
 
 INLINE = "\u200b"  # a zero-width space: the text reads on as if the token were not there
 BORDER = "\u2029"  # a paragraph separator: the token also ends the sentence
-INLINE_KEY, BORDER_KEY = np.uint64(hash_string(INLINE)), np.uint64(hash_string(BORDER))
+INLINE_KEY, BORDER_KEY = np.uint64(get_string_id(INLINE)), np.uint64(get_string_id(BORDER))
 _INLINE_BYTES, _BORDER_BYTES = INLINE_KEY.tobytes(), BORDER_KEY.tobytes()
 
 

@@ -48,7 +48,8 @@ class PlainText:
         return places + (source_ends - plain_ends)[plain_ends.searchsorted(places, "right") - 1]
 
     def _hide(self, found: Iterable[Mark]) -> None:
-        parts, end = [], 0
+        parts: list[str] = []
+        end = 0
         for mark in sorted(found):
             if (start := max(mark.start, end)) < mark.end:
                 self.marks.append(mark._replace(start=start))

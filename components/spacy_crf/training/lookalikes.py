@@ -52,7 +52,7 @@ class Lookalikes:
         if random.random() < _NEAR_SHARE:
             row = random.choice(self._neighbours[row])
         if row not in self._by_shape:
-            self._by_shape[row] = shapes = {}
+            shapes = self._by_shape.setdefault(row, {})
             first, stop = self._rows.searchsorted([row, row + 1])
             # A light model has no spellings for its vectors.
             for other in filter(self._strings.__contains__, self._keys[first:stop].tolist()):

@@ -2,6 +2,7 @@
 
 import random
 from collections import defaultdict
+from typing import Any
 
 import numpy as np
 from spacy.strings import StringStore
@@ -64,7 +65,8 @@ class Names:
 
     def paired(self, rows: np.ndarray) -> np.ndarray:
         """A few of the names get a dash and another name after them."""
-        parts, done = [], 0
+        parts: list[np.ndarray] = []
+        done = 0
         for start, end in name_edges(rows):
             if random.random() < _PAIRED:
                 parts += (
@@ -78,7 +80,7 @@ class Names:
         """Items that are each a sentence, with the names and words of these rows, and others."""
         names = [rows[start:end] for start, end in name_edges(rows)]
         outside = rows[rows[:, Column.ENT_IOB] == OUTSIDE, Column.ORTH].tolist()
-        texts = map(self._strings.__getitem__, outside)
+        texts: list[Any] = [self._strings[key] for key in outside]
         words = [word for word in texts if word.isalpha() and word == word.lower()]
         if not (names and words):
             return None
