@@ -17,7 +17,7 @@ FOLDER = Path("training/many_labels")
 FOUR, LONG_TEXT = "4 labels", "200 labels"
 SPLITS = {f"{n} labels": ("nl_ner", partial(split_labels, n_labels=n)) for n in (18, 66, 200)}
 SPLITS["1,000 tags"] = "nl_pos", partial(split_tags, n_tags=1000)
-EPOCHS = 6  # a model that is less sure is decoded no faster
+EPOCHS = 4  # a model that is less sure is decoded no faster
 COLUMNS = {
     "words_a_second": ("Words/s, one core", ",.0f"),
     "share": ("Share of that with 4", ".2f"),

@@ -19,9 +19,9 @@ class Moves:
     def __init__(self, scores: np.ndarray):
         self.scores = scores = np.ascontiguousarray(scores, np.float64)  # (previous, next)
         allowed = scores > -np.inf
-        is_narrow = np.asarray((allowed.sum(axis=0) <= 2) & (len(scores) >= 2))
+        is_narrow = (allowed.sum(axis=0) <= 2) & (len(scores) >= 2)
         self.narrow, self.targets = _where(is_narrow), _where(~is_narrow)
-        self.sources = _where(allowed[:, self.targets].any(axis=1))
+        self.sources = _where(allowed[:, self.targets].sum(axis=1) > 0)
         self.block = scores.take(self.sources, axis=0).take(self.targets, axis=1)
         by_allowed = (~allowed.T[self.narrow]).argsort(axis=1, kind="stable")
         self.pairs = by_allowed[:, :2].astype(np.int64, order="C").reshape(-1, 2)

@@ -1,6 +1,7 @@
 """Fits the two numbers that make confidence match accuracy on the dev corpus."""
 
 import functools
+from collections import Counter
 from collections.abc import Callable
 
 import numpy as np
@@ -57,12 +58,21 @@ def _fit(pipe: CRFEntityRecognizer, examples: list[Example]) -> dict[str, float]
     right = np.array([span in answers for span in zip(*found, strict=True)], dtype=bool)
     annotated = np.append(0, np.cumsum(gold.known & ~preset))
     judged = annotated[found.ends] > annotated[found.starts]
-    return _search(lattice, right, judged) if judged.any() else UNCALIBRATED.copy()
+    if not judged.any():
+        return UNCALIBRATED.copy()
+    # The mentions of a name in one Doc are right or wrong together, so they count as one case.
+    names = [
+        (layout.doc_of[start], layout.form_of[start:end].tobytes())
+        for start, end in zip(found.starts[judged], found.ends[judged], strict=True)
+    ]
+    mentions = Counter(names)
+    return _search(lattice, judged, right[judged], [1 / mentions[name] for name in names])
 
 
-def _search(lattice: Lattice, right: np.ndarray, judged: np.ndarray) -> dict[str, float]:
+def _search(
+    lattice: Lattice, judged: np.ndarray, right: np.ndarray, weights: list[float]
+) -> dict[str, float]:
     """Minimise the log loss, with Platt's softened targets: a tiny dev set proves no certainty."""
-    right = right[judged]
     targets = np.where(right, 1 - 1 / (right.sum() + 2), 1 / ((~right).sum() + 2))
 
     @functools.cache
@@ -72,7 +82,7 @@ def _search(lattice: Lattice, right: np.ndarray, judged: np.ndarray) -> dict[str
         found = found.clip(1e-9, 1 - 1e-9)
         # Near enough, a bonus adds itself to an entity's log-odds.
         odds = np.log(found / (1 - found)) + _BONUSES[:, None]
-        losses = (np.logaddexp(0, odds) - targets * odds).mean(axis=1)
+        losses = (np.logaddexp(0, odds) - targets * odds) @ weights
         return losses.min(), _BONUSES[losses.argmin()]
 
     best = _TEMPERATURES.index(1.45)
