@@ -245,7 +245,7 @@ commands:
       - "python scripts/new_label.py configs/nl_ner.cfg corpus/nl corpus/nl_vectors metrics/new_label.json"
 
   - name: robustness-run
-    help: "Score raw, recased and very long text"
+    help: "Score raw, marked-up, recased and very long text, and lists"
     script:
       - >-
         python scripts/robustness.py training/nl_ner/model-best corpus/nl/test.spacy

@@ -21,6 +21,12 @@ def test_each_function_equals_spacys(text):
     assert [quick(text) for quick in QUICKER.values()] == [own(text) for own in QUICKER]
 
 
+def test_no_bracket_or_quote_of_spacys_is_missed():
+    for own, quick in QUICKER.items():
+        listed = [text for part in own.__code__.co_consts if type(part) is tuple for text in part]
+        assert list(map(quick, listed)) == list(map(own, listed))
+
+
 def test_no_letter_or_digit_is_punctuation_or_a_currency():
     letters = [char for char in map(chr, range(sys.maxunicode + 1)) if char.isalnum()]
     for own in spacy.lang.lex_attrs.is_punct, spacy.lang.lex_attrs.is_currency:

@@ -12,7 +12,7 @@ class Numbering:
         self._slots = np.zeros(2 << capacity.bit_length(), np.uint32) if kernels.level else None
 
     def __len__(self) -> int:
-        return int(self._size[0])
+        return self._size.item()
 
     @property
     def values(self) -> np.ndarray:

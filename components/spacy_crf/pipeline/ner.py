@@ -16,7 +16,7 @@ from ..crf.losses import expected_use, soft_loss
 from ..crf.packing import Packing, lengths_of
 from ..crf.schemes import Scheme
 from ..crf.scores import ChainScores, legal
-from ..text.layout import Layout
+from ..text.layout import Layout, layout_of
 from .annotation import Prediction, write_candidates, write_entities
 from .base import CRFPipe
 from .constraints import Constraints, constrain, gold_marks, has_presets, preset_marks
@@ -134,7 +134,7 @@ class CRFEntityRecognizer(CRFPipe):
 
     def _decode(self, docs: Sequence[Doc]) -> tuple[Layout, Lattice | None, np.ndarray]:
         """Also marks the words that earlier components have settled."""
-        layout = Layout(docs, self.ignore)
+        layout = layout_of(docs, self.ignore)
         starts, settled, presets = layout.starts, np.zeros(len(layout), dtype=bool), None
         if not layout:
             return layout, None, settled

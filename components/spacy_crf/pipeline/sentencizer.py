@@ -23,7 +23,7 @@ def split_sentences(docs: Sequence[Doc]) -> Sequence[Doc]:
     undecided = [doc for doc in docs if not doc.has_annotation("SENT_START", require_complete=True)]
     if undecided:
         layout = Layout(undecided, IGNORABLE)
-        marks = np.where(layout.marks == 0, -1, layout.marks)
+        marks = layout.marks - (layout.marks == 0)
         # A Doc's first sentence starts at its first token, whether or not that one is read.
         starts = layout.starts.nonzero()[0][1:]
         if len(starts):
@@ -34,4 +34,5 @@ def split_sentences(docs: Sequence[Doc]) -> Sequence[Doc]:
         for doc, (first, stop) in zip(undecided, pairwise(layout.offsets.tolist()), strict=True):
             marks[first] = 1
             doc.from_array(["SENT_START"], marks[first:stop].view(np.uint64))  # type: ignore[arg-type]
+        layout.hand_on(undecided, marks)
     return docs

@@ -20,7 +20,7 @@ class Linear:
         if inputs.shape[1] != self.matrix.shape[1]:
             raise ValueError(f"Rows of width {inputs.shape[1]} do not fit the model's weights.")
         inputs = np.ascontiguousarray(inputs, np.float32)
-        rows = np.arange(len(inputs)) if rows is None else rows
+        rows = np.arange(len(inputs), dtype=np.int64) if rows is None else rows
         result = np.empty((len(rows), len(self._bias)), np.float32)
         rows = np.ascontiguousarray(rows, np.int64)
         kernels.run(kernels.Kernel.PRODUCT, inputs, rows, self.matrix, self._bias, result)

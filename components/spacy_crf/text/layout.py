@@ -47,7 +47,7 @@ class Layout:
         self.ignore = frozenset(ignore)
         lengths = list(map(len, docs))
         self.offsets = np.array([0, *accumulate(lengths)])
-        table = joined([doc.to_array(_ATTRS) for doc in docs])
+        self._table = table = _table_of(docs)
         stores = list({id(doc.vocab): doc.vocab.strings for doc in docs}.values())
         self.doc_of = np.arange(len(docs)).repeat(lengths)
         self.first_token = self.last_token = np.arange(len(table))
@@ -83,6 +83,12 @@ class Layout:
     def __len__(self) -> int:
         return len(self.first_token)
 
+    def hand_on(self, docs: Sequence[Doc], marks: np.ndarray) -> None:
+        """Keep it for the next component, now that the Docs have its sentences as `marks`."""
+        global _handed_on
+        self.marks[...] = marks
+        _handed_on = _identity(docs, self.ignore, self._table), self
+
     def _attached(self, has_space: np.ndarray) -> np.ndarray:
         """Whether no space lies between each word and the one before."""
         gaps = _IS_SPACE[self.kinds]
@@ -109,6 +115,25 @@ class Layout:
             lambda number: docs[(doc := self.doc_of[number])][number - self.offsets[doc]],
         )
         return chain(joins_over_markup(tokens, has_space), joins_over_lines(tokens, borders))
+
+
+_handed_on: tuple[tuple, Layout] | None = None
+
+
+def layout_of(docs: Sequence[Doc], ignore: Iterable[str]) -> Layout:
+    """The one that the sentencizer has just made, if it is of the same tokens, or a new one."""
+    known = _handed_on
+    if known and known[0] == _identity(docs, frozenset(ignore), _table_of(docs)):
+        return known[1]
+    return Layout(docs, ignore)
+
+
+def _table_of(docs: Sequence[Doc]) -> np.ndarray:
+    return joined([doc.to_array(_ATTRS) for doc in docs])
+
+
+def _identity(docs: Sequence[Doc], ignore: frozenset[str], table: np.ndarray) -> tuple:
+    return ignore, [(id(doc.vocab), len(doc)) for doc in docs], table.tobytes()
 
 
 @functools.cache

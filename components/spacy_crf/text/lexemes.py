@@ -42,14 +42,27 @@ def is_currency(text: str) -> bool:
 
 
 def like_url(text: str) -> bool:
-    return not text.isalnum() and lex_attrs.like_url(text)
+    return ("." in text or "://" in text) and lex_attrs.like_url(text)
 
 
 def like_email(text: str) -> bool:
     return "@" in text and lex_attrs.like_email(text)
 
 
+def _as_a_set(is_member: Callable[[str], bool]) -> Callable[[str], bool]:
+    """For a function that knows a few marks of punctuation."""
+    marks = [*map(chr, [*range(0xC0), *range(0x2000, 0x3020)]), "``", "''"]
+    return frozenset(filter(is_member, marks)).__contains__
+
+
+_OF_MARKS = (
+    lex_attrs.is_bracket,
+    lex_attrs.is_quote,
+    lex_attrs.is_left_punct,
+    lex_attrs.is_right_punct,
+)
 QUICKER: dict[Callable, Callable[[str], Any]] = {
+    **{function: _as_a_set(function) for function in _OF_MARKS},
     lex_attrs.word_shape: word_shape,
     lex_attrs.is_punct: is_punct,
     lex_attrs.is_currency: is_currency,
