@@ -47,13 +47,13 @@ def _tokenizer(kind):
 
 def write_encoder(kind, folder, architecture=None, **settings):
     tokenizer = _tokenizer(kind)
+    settings = {"num_hidden_layers": 1} | settings
     config = transformers.AutoConfig.for_model(
         architecture
         or {"wordpiece": "bert", "sentencepiece": "xlm-roberta", "bytes": "roberta"}[kind],
         vocab_size=len(tokenizer),
         hidden_size=32,
-        intermediate_size=32,
-        num_hidden_layers=1,
+        **{"hidden_dim" if architecture == "distilbert" else "intermediate_size": 32},
         num_attention_heads=2,
         max_position_embeddings=POSITIONS,
         pad_token_id=1,
@@ -67,5 +67,5 @@ def write_encoder(kind, folder, architecture=None, **settings):
 
 
 def encoder_config(folder, **settings):
-    architecture = {"@architectures": "spacy_crf.TransformerEncoder.v1", "name": str(folder)}
+    architecture = {"@architectures": "spacy_crf.TransformerEncoder.v2", "name": str(folder)}
     return architecture | {"learn_rate_scale": 0.5, "bf16": False} | settings

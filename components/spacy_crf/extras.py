@@ -10,6 +10,7 @@ _MODULES = {
     "parquet": ["pyarrow"],
     "ray": ["ray", "pyarrow", "pandas"],
     "transformers": ["transformers", "torch"],
+    "onnx": ["onnxruntime", "tokenizers", "onnx"],
     "torch": ["torch"],
     "seqeval": ["seqeval"],
     # Not `build` alone, which any folder of that name would pass for.

@@ -2,7 +2,7 @@
 
 from importlib import metadata
 
-__version__ = "0.1.1"
+__version__ = "0.1.2"
 
 FULL = "spacy-crf"
 LIGHT = "spacy-crf-light"

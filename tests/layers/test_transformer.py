@@ -215,6 +215,34 @@ def test_the_encoder_and_the_head_have_their_own_rates(folders):
     assert moved == pytest.approx([0.01, 0.001, 0], rel=0.01)
 
 
+def test_frozen_layers_keep_no_states_and_do_not_move(tmp_path):
+    nlp = tagger_of(write_encoder("wordpiece", tmp_path, num_hidden_layers=3), frozen_layers=2)
+    examples = examples_of(nlp)
+    nlp.initialize(lambda: examples)
+    bridge = nlp.get_pipe("crf_ner").model.get_ref("tok2vec").shims[0]
+    before = {name: values.copy() for name, values in bridge.weights().items()}
+    nlp.update(examples, sgd=Adam(0.01))
+    tracked = []
+    for layer in bridge.trainer._trainee.network.encoder.layer:
+        layer.output.register_forward_hook(lambda *given: tracked.append(given[2].requires_grad))
+    nlp.update(examples[:1], sgd=Adam(0.01))
+    moved = {name for name, values in bridge.weights().items() if (values != before[name]).any()}
+    assert tracked == [False, False, True]
+    assert {name.split(".")[3] for name in moved} == {"2"}
+    assert len(bridge.training_state()["adam"]["state"]) == 16  # the tensors of one layer
+    with pytest.raises(InputError, match="has only 3"):
+        encoder_of(tmp_path, frozen_layers=4)
+
+
+def test_the_first_version_builds_the_same_encoder(folders):
+    old = encoder_config(folders["wordpiece"]) | {
+        "@architectures": "spacy_crf.TransformerEncoder.v1"
+    }
+    old = spacy.registry.resolve({"m": old})["m"].initialize()
+    docs = [Doc(VOCAB, TEXTS[0].split())]
+    assert np.array_equal(old.predict(docs)[0], encoder_of(folders["wordpiece"]).predict(docs)[0])
+
+
 def test_the_shipped_config_trains_and_its_wheel_asks_for_the_extra(
     folders, sample_overrides, tmp_path
 ):

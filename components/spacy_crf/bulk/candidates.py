@@ -28,7 +28,7 @@ def may_write_entities(component: dict[str, Any]) -> bool:
 def ask_for_candidates(nlp: Language, threshold: float) -> None:
     """Only where `crf_ner` has the last word on entities do its candidates describe them."""
     writers = [name for name in nlp.pipe_names if may_write_entities(nlp.get_pipe_config(name))]
-    if writers and nlp.get_pipe_meta(writers[-1]).factory == "crf_ner":
+    if writers and nlp.get_pipe_meta(writers[-1]).factory in ("crf_ner", "crf_cascade"):
         vars(nlp.get_pipe(writers[-1])).update(spans_key=_SPANS_KEY, threshold=threshold)
 
 

@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 class Bridge(Shim):
     """Loaded weights stay NumPy arrays until training, a GPU or a lack of runtime needs torch."""
 
+    stored_as: np.dtype = np.dtype("<f4")
+    has_torch_side = True
+
     def __init__(self, kind: str, runtime_class: Callable | None, rate_scale: float = 1.0):
         super().__init__(None)
         self._kind, self._runtime_class, self._rate_scale = kind, runtime_class, rate_scale
@@ -58,14 +61,14 @@ class Bridge(Shim):
     def module(self) -> Any:
         return self.trainer.module
 
-    def _weights(self) -> Weights:
+    def weights(self) -> Weights:
         return self.trainer.weights() if self._saved is None else self._saved
 
     @property
     def runtime(self) -> Any:
         runtime = self._runtime
         if runtime is None and self._runtime_class is not None:
-            runtime = self._runtime = self._runtime_class(self._weights(), **self.cfg)
+            runtime = self._runtime = self._runtime_class(self.weights(), **self.cfg)
         return runtime
 
     @property
@@ -85,15 +88,16 @@ class Bridge(Shim):
             self._runtime = None
 
     def to_device(self, device_type: str, device_id: int) -> None:
-        if self._trainer is not None or (self.is_built and device_type != "cpu"):
+        leaves_cpu = self.has_torch_side and self.is_built and device_type != "cpu"
+        if self._trainer is not None or leaves_cpu:
             self.trainer.to_device(device_type, device_id)
 
     def to_bytes(self) -> bytes:
         state = None
         if self.is_built:
             state = {
-                name: values.astype("<f4", copy=False).view(np.uint8).data
-                for name, values in self._weights().items()
+                name: values.astype(self.stored_as, copy=False).view(np.uint8).data
+                for name, values in self.weights().items()
             }
         return srsly.msgpack_dumps({"format": FORMAT_VERSION, "args": self.cfg, "state": state})
 
@@ -102,14 +106,19 @@ class Bridge(Shim):
         saved = data if isinstance(data, dict) else srsly.msgpack_loads(data)
         check_format(saved["format"])
         if (state := saved["state"]) is not None:
+            native = self.stored_as.newbyteorder("=")
             weights = {
-                name: np.frombuffer(state.pop(name), "<f4").astype(np.float32, copy=False)
+                name: np.frombuffer(state.pop(name), self.stored_as).astype(native, copy=False)
                 for name in list(state)
             }
             check_numbers(weights.values(), f"The {self._kind}")
-            self.cfg, self._saved, self._trainer, self._runtime = saved["args"], weights, None, None
-            if self._runtime_class is None or get_current_ops().device_type != "cpu":
-                self._start_torch()
-            else:
-                self._runtime = self._runtime_class(weights, **self.cfg)
+            self.take(weights, saved["args"])
         return self
+
+    def take(self, weights: Weights, arguments: dict[str, Any]) -> None:
+        self.cfg, self._saved, self._trainer, self._runtime = arguments, weights, None, None
+        on_gpu = self.has_torch_side and get_current_ops().device_type != "cpu"
+        if self._runtime_class is None or on_gpu:
+            self._start_torch()
+        else:
+            self._runtime = self._runtime_class(weights, **arguments)

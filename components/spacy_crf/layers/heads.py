@@ -58,6 +58,16 @@ def _resize(model: Model, n_tags: int) -> Model:
     return model
 
 
+def keep_tags(model: Model, tags: np.ndarray) -> None:
+    """Leave a trained head only these, in this order."""
+    bridge: Any = model.shims[0]
+    n_tags, old = bridge.cfg["n_tags"], bridge.weights()
+    new = {name: values.reshape(n_tags, -1)[tags] for name, values in old.items()}
+    new["transitions"] = new["transitions"][:, tags]
+    bridge.take({name: v.ravel() for name, v in new.items()}, bridge.cfg | {"n_tags": len(tags)})
+    model.set_dim("nO", len(tags), force=True)
+
+
 def score_words(model: Model, docs: list[Doc], layout: Layout) -> tuple[ChainScores, Emit]:
     """`model.predict`, but emissions are left out, and given for the words that are asked for.
 

@@ -1,23 +1,21 @@
 """A Hugging Face encoder as a spaCy tok2vec layer: Docs in, one row a token out."""
 
-from itertools import chain
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 from spacy.tokens import Doc
 from thinc.api import Model
 from thinc.types import Floats2d
 
-from ..crf.numbering import distinct
-from ..crf.packing import ranges
+from ..errors import InputError
 from ..extras import require_extra
-from ..text.inputs import Subwords
+from ..runtime.quantized import Quantized
 from ..text.layout import Layout, check_ignore
-from ..text.words import Kind
-from .rows import WordReader, encode_tokens
+from .rows import encode_tokens
+from .subwords import SubwordReader
 
 TRANSFORMER_NAME = "spacy_crf.transformer_encoder"
-_ITEM_END = ","
+CANNOT_TRAIN = "A transformer in 8 bits cannot learn. Train the pipeline that it was made from."
 
 
 def build_transformer_encoder(
@@ -31,85 +29,84 @@ def build_transformer_encoder(
     attention_dropout: bool = False,
     ignore: list[str] = ["emoji", "url"],  # noqa: B006 (spaCy copies defaults into the config)
 ) -> Model[list[Doc], list[Floats2d]]:
+    return build_transformer_encoder_v2(**locals())
+
+
+def build_transformer_encoder_v2(
+    *,
+    name: str = "FacebookAI/xlm-roberta-base",
+    window: int = 256,
+    context: int = 31,
+    learn_rate_scale: float = 0.025,
+    train_embeddings: bool = False,
+    frozen_layers: int = 0,
+    bf16: bool = True,
+    attention_dropout: bool = False,
+    ignore: list[str] = ["emoji", "url"],  # noqa: B006
+) -> Model[list[Doc], list[Floats2d]]:
     """docs/transformer.md describes each setting."""
     require_extra("transformers", "the transformer encoder")
-    if window < 1 or min(context, learn_rate_scale) < 0:
+    if window < 1 or min(context, learn_rate_scale, frozen_layers) < 0:
         raise ValueError(
-            "`window` must be at least 1, `context` and `learn_rate_scale` at least 0."
+            "`window` must be at least 1; `context`, `learn_rate_scale` and `frozen_layers` at "
+            "least 0."
         )
+    if frozen_layers and train_embeddings:
+        raise ValueError("The embeddings lie under the frozen layers: `train_embeddings = false`.")
     arguments = {"window": window, "context": context, "train_embeddings": train_embeddings}
+    arguments |= {"frozen_layers": frozen_layers} if frozen_layers else {}
+    pretrained = {"name": name, "attention_dropout": attention_dropout, "arguments": arguments}
+    return _build(TransformerBridge(learn_rate_scale, bf16), ignore, pretrained)
+
+
+def build_quantized_encoder(
+    *,
+    name: str,
+    ignore: list[str] = ["emoji", "url"],  # noqa: B006
+) -> Model[list[Doc], list[Floats2d]]:
+    """`spacy-crf quantize` writes it. `name` is the pretrained encoder that its card credits."""
+    require_extra("onnx", "A transformer in 8 bits")
+    return _build(QuantizedBridge(), ignore, {"name": name})
+
+
+def _build(bridge: "SubwordReader", ignore: list[str], pretrained: dict[str, Any]) -> Model:
+    settings = {"ignore": list(check_ignore(ignore))}
     return Model(
         TRANSFORMER_NAME,
         encode_tokens,
         init=_initialize,
         dims={"nO": None},
-        attrs={
-            "settings": {"ignore": list(check_ignore(ignore))},
-            "pretrained": {
-                "name": name,
-                "attention_dropout": attention_dropout,
-                "arguments": arguments,
-            },
-            "tokenizer": None,
-        },
-        shims=[TransformerBridge(learn_rate_scale, bf16)],
+        attrs={"settings": settings, "pretrained": pretrained, "tokenizer": None},
+        shims=[bridge],
     )
 
 
-class TransformerBridge(WordReader):
+class TransformerBridge(SubwordReader):
     """Holds the settings that are not saved, so that a config can change them later."""
 
     def __init__(self, rate_scale: float, bf16: bool):
         super().__init__("transformer", None, rate_scale)
         self.bf16 = bf16
-        self._splitter: Splitter | None = None
 
-    def inputs(self, model: Model, docs: list[Doc], layout: Layout) -> tuple[Subwords, bool]:
-        return self.splitter(model.attrs["tokenizer"])(layout), self.bf16
-
-    def splitter(self, saved: dict[str, Any]) -> "Splitter":
-        if self._splitter is None or self._splitter.saved is not saved:
-            self._splitter = Splitter(saved)
-        return self._splitter
-
-    def __getstate__(self) -> dict[str, Any]:
-        return super().__getstate__() | {"_splitter": None}
+    def inputs(self, model: Model, docs: list[Doc], layout: Layout) -> tuple:
+        return *super().inputs(model, docs, layout), self.bf16
 
 
-class Splitter:
-    def __init__(self, saved: dict[str, Any]):
-        from tokenizers import Tokenizer
+class QuantizedBridge(SubwordReader):
+    """Has no torch side, so it stays on the CPU and cannot learn."""
 
-        self.saved = saved
-        self._tokenizer = Tokenizer.from_str(saved["json"])
-        self._tokenizer.encode_special_tokens = True  # a "[SEP]" in a text stays text
-        added = self._tokenizer.get_added_tokens_decoder()
-        self._special = {number for number, token in added.items() if token.special}
+    stored_as, has_torch_side = np.dtype(np.uint8), False
 
-    def __call__(self, layout: Layout) -> Subwords:
-        used, form_of = distinct(layout.form_of)
-        pieces = [self._split(layout.forms[form]) for form in used.tolist()]
-        # It reads across sentences, so only a mark can show it where an item of a list ends.
-        is_open = layout.kinds[layout.last_token[:-1]] <= Kind.OPEN_COMPOUND
-        is_open &= layout.doc_of[1:] == layout.doc_of[:-1]
-        if len(lasts := (layout.items[1:] & is_open).nonzero()[0]):
-            mark = self._split(_ITEM_END)
-            form_of[lasts] += len(pieces)
-            pieces += [ids + mark for ids in pieces]
-        counts = np.array(list(map(len, pieces)))
-        firsts, sizes = (counts.cumsum() - counts)[form_of], counts[form_of]
-        ids = np.fromiter(chain.from_iterable(pieces), np.int64)[ranges(firsts, sizes)]
-        lengths = np.bincount(layout.doc_of.repeat(sizes))
-        return Subwords(ids, ranges(0, sizes) == 0, lengths[lengths > 0])
+    def __init__(self) -> None:
+        super().__init__("transformer", Quantized)
 
-    def _split(self, form: str) -> list[int]:
-        # Byte-level tokenizers know the start of a word by the space before it.
-        ids = self._tokenizer.encode(f" {form}", add_special_tokens=False).ids
-        unknown = self.saved["unknown"]
-        return [unknown if number in self._special else number for number in ids] or [unknown]
+    def _start_torch(self) -> NoReturn:
+        raise InputError(CANNOT_TRAIN)
 
 
 def _initialize(model: Model, X: list[Doc] | None = None, Y: Any = None) -> None:
+    if isinstance(model.shims[0], QuantizedBridge):
+        raise InputError(CANNOT_TRAIN)
     from .pretrained import load_pretrained
 
     wanted = model.attrs["pretrained"]

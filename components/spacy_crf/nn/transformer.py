@@ -11,6 +11,7 @@ from torch import nn
 from torch.utils.checkpoint import checkpoint
 
 from ..crf.packing import ranges
+from ..errors import InputError
 from ..text.inputs import Subwords
 from ..text.windows import Windows, window_blocks
 from .cache import derived
@@ -31,6 +32,19 @@ def has_bf16(device: torch.device) -> bool:
     return device.type == "cpu" and any(found.get(name) for name in ("avx512_bf16", "amx_bf16"))
 
 
+def _freeze(network: Any, n_layers: int) -> None:
+    """All that lies under them too, so that autograd keeps none of their states."""
+    depth = network.config.num_hidden_layers
+    stacks = (each for each in network.modules() if isinstance(each, nn.ModuleList))
+    layers = next((stack for stack in stacks if len(stack) == depth), None)
+    if layers is None:
+        raise InputError("The encoder shares its layers' weights; set `frozen_layers` to 0.")
+    if n_layers > depth:
+        raise InputError(f"`frozen_layers` is {n_layers}, and the encoder has only {depth}.")
+    network.requires_grad_(False)
+    layers[n_layers:].requires_grad_(True)
+
+
 class Transformer(nn.Module):
     """Built with no weights: load them. `prefix` and `suffix` are a window's special tokens."""
 
@@ -43,6 +57,7 @@ class Transformer(nn.Module):
         window: int,
         context: int,
         train_embeddings: bool,
+        frozen_layers: int = 0,
     ):
         from transformers import AutoConfig, AutoModel
         from transformers.initialization import no_init_weights
@@ -54,6 +69,8 @@ class Transformer(nn.Module):
                 described, dtype=torch.float32, trust_remote_code=False
             )
         self.network.get_input_embeddings().requires_grad_(train_embeddings)
+        if frozen_layers:
+            _freeze(self.network, frozen_layers)
         self.width: int = described.hidden_size
         self._padding = getattr(described, "pad_token_id", None) or 0
         self._prefix, self._suffix = prefix, suffix

@@ -166,17 +166,25 @@ class CRFPipe(TrainablePipe):
     def predict(self, docs: Iterable[Doc]) -> list[Any]:
         return [found for batch in by_tokens(docs) for found in self._predict_batch(batch)]
 
+    @property
+    def _models(self) -> dict[str, Model]:
+        """By the names of their files."""
+        return {"model": self.model}
+
+    def _models_but(self, exclude: Iterable[str]) -> dict[str, Model]:
+        return {} if "model" in exclude else self._models
+
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         parts = srsly.msgpack_loads(super().to_bytes(exclude=[*exclude, "model"]))
-        if "model" not in exclude:
-            parts["model"] = b"".join(dump_weights(self.model))
+        for name, model in self._models_but(exclude).items():
+            parts[name] = b"".join(dump_weights(model))
         return srsly.msgpack_dumps(parts)
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         super().to_disk(path, exclude=[*exclude, "model"])
-        if "model" not in exclude:
-            with Path(path, "model").open("wb") as file:
-                file.writelines(dump_weights(self.model))
+        for name, model in self._models_but(exclude).items():
+            with Path(path, name).open("wb") as file:
+                file.writelines(dump_weights(model))
 
     # Both read the settings first: a newer format's weights may not even parse.
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
@@ -184,9 +192,10 @@ class CRFPipe(TrainablePipe):
             super().from_bytes(data, exclude=[*exclude, "model", "vocab"])
             self._check_settings()
             super().from_bytes(data, exclude=[*exclude, "model"])
-            weights = None if "model" in exclude else srsly.msgpack_loads(data).get("model")
-            if weights is not None:
-                self._load_weights(weights)
+            parts = srsly.msgpack_loads(data)
+            for name, model in self._models_but(exclude).items():
+                if name in parts:
+                    self._load_weights(model, parts.pop(name))
         return self._loaded()
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
@@ -194,17 +203,17 @@ class CRFPipe(TrainablePipe):
             super().from_disk(path, exclude=[*exclude, "model", "vocab"])
             self._check_settings()
         super().from_disk(path, exclude=[*exclude, "model"])
-        if "model" not in exclude:
-            with reading(Path(path, "model")):
-                self._load_weights(Path(path, "model"))
+        for name, model in self._models_but(exclude).items():
+            with reading(Path(path, name)):
+                self._load_weights(model, Path(path, name))
         return self._loaded()
 
     def _check_settings(self) -> None:
         check_format(self.cfg["format"])
 
-    def _load_weights(self, source: Path | bytes) -> None:
-        load_weights(self.model, source)
-        n_tags = self.model.maybe_get_dim("nO")
+    def _load_weights(self, model: Model, source: Path | bytes) -> None:
+        load_weights(model, source)
+        n_tags = model.maybe_get_dim("nO")
         if self.labels and n_tags != self._n_tags:
             raise ValueError(f"it has {n_tags} tags, and the labels in cfg need {self._n_tags}")
 

@@ -1,8 +1,10 @@
 from collections.abc import Callable
+from typing import Any
 
 from spacy.language import Language
 from thinc.api import Model
 
+from .cascade import CRFCascade
 from .ner import CRFEntityRecognizer
 from .sentencizer import Sentencizer
 from .tagger import CRFTagger
@@ -12,20 +14,22 @@ def _crf_over(encoder: str) -> dict:
     return {"@architectures": "spacy_crf.CRF.v1", "tok2vec": {"@architectures": encoder}}
 
 
-@Language.factory(
-    "crf_ner",
-    assigns=["doc.ents", "token.ent_iob", "token.ent_type", "span._.confidence"],
-    default_config={
-        "model": _crf_over("spacy_crf.BiLSTMEncoder.v2"),
-        "scheme": "BIOES",
-        "overwrite": False,
-        "spans_key": None,
-        "threshold": 0.1,
-        "ignore": ["emoji", "url"],
-        "scorer": {"@scorers": "spacy.ner_scorer.v1"},
-    },
-    default_score_weights={"ents_f": 1.0, "ents_p": 0.0, "ents_r": 0.0, "ents_per_type": None},
-)
+_OF_ENTITIES: dict[str, Any] = {
+    "assigns": ["doc.ents", "token.ent_iob", "token.ent_type", "span._.confidence"],
+    "default_score_weights": {"ents_f": 1.0, "ents_p": 0.0, "ents_r": 0.0, "ents_per_type": None},
+}
+_NER_CONFIG = {
+    "model": _crf_over("spacy_crf.BiLSTMEncoder.v2"),
+    "scheme": "BIOES",
+    "overwrite": False,
+    "spans_key": None,
+    "threshold": 0.1,
+    "ignore": ["emoji", "url"],
+    "scorer": {"@scorers": "spacy.ner_scorer.v1"},
+}
+
+
+@Language.factory("crf_ner", default_config=_NER_CONFIG, **_OF_ENTITIES)
 def make_crf_ner(
     nlp: Language,
     name: str,
@@ -48,6 +52,24 @@ def make_crf_ner(
         ignore=ignore,
         scorer=scorer,
     )
+
+
+@Language.factory("crf_cascade", default_config=_NER_CONFIG | {"ask_below": 0.9}, **_OF_ENTITIES)
+def make_crf_cascade(
+    nlp: Language,
+    name: str,
+    model: Model,
+    second_model: Model,
+    ask_below: float,
+    scheme: str,
+    overwrite: bool,
+    spans_key: str | None,
+    threshold: float,
+    ignore: list[str],
+    scorer: Callable | None,
+) -> CRFCascade:
+    options = dict(locals())
+    return CRFCascade(options.pop("nlp").vocab, **options)
 
 
 @Language.factory(

@@ -1,6 +1,6 @@
 import functools
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import compress
 
 import numpy as np
@@ -16,6 +16,7 @@ from ..crf.losses import expected_use, soft_loss
 from ..crf.packing import Packing, lengths_of
 from ..crf.schemes import Scheme
 from ..crf.scores import ChainScores, legal
+from ..layers.heads import keep_tags
 from ..text.layout import Layout, layout_of
 from .annotation import Prediction, write_candidates, write_entities
 from .base import CRFPipe
@@ -61,13 +62,24 @@ class CRFEntityRecognizer(CRFPipe):
     def _n_tags(self) -> int:
         return self._scheme.n_tags
 
+    def keep_labels(self, names: Mapping[str, str]) -> None:
+        """Leave a trained model only some labels. Each key is the new name of its value."""
+        scheme, numbers = self._scheme, [self.labels.index(old) for old in names.values()]
+        tags = [np.flatnonzero(scheme.label == number) for number in (-1, *numbers)]
+        keep_tags(self.model, np.concatenate(tags))
+        self.cfg["labels"] = list(names)
+        for label in names:
+            self.vocab.strings.add(label)
+
     def _labels_in(self, reference: Doc) -> list[str]:
         return [ent.label_ for ent in reference.ents]
 
     def _why_no_labels(self, examples: list[Example]) -> str:
+        groups = sorted({key for eg in examples for key in eg.reference.spans})
+        advice = f" `spacy-crf convert` reads its span groups: {', '.join(groups)}." * bool(groups)
         return (
             "its training data holds no entities. Give nlp.initialize examples with entities, or "
-            "call add_label first."
+            "call add_label first." + advice
         )
 
     def _initialize(self, examples: list[Example], nlp: Language | None) -> None:
@@ -115,14 +127,16 @@ class CRFEntityRecognizer(CRFPipe):
     def _legal(self, scores: ChainScores) -> ChainScores:
         return legal(scores, self._scheme) if self.model.attrs["crf"] else scores
 
+    def _numbers(self, setting: str) -> dict[str, float]:
+        # spaCy's JSON reader can change a float's last digit.
+        return {key: round(value, 9) for key, value in self.cfg[setting].items()}
+
     def _predict_batch(self, docs: Sequence[Doc]) -> Iterable[Prediction]:
         layout, lattice, preset = self._decode(docs)
         if lattice is None or not (len(lattice.best.starts) or self.spans_key is not None):
             return [Prediction([], []) for _ in docs]
-        # spaCy's JSON reader can change a float's last digit.
-        calibration = {key: round(value, 9) for key, value in self.cfg["calibration"].items()}
         threshold = None if self.spans_key is None else self.threshold
-        nodes = lattice.weigh(**calibration, threshold=threshold)
+        nodes = lattice.weigh(**self._numbers("calibration"), threshold=threshold)
         new = ~preset[lattice.best.starts]
         confidences = lattice.confidences(nodes)[new]
         entities = entities_by_doc(lattice.best.select(new), confidences, layout, self.labels)
@@ -142,7 +156,11 @@ class CRFEntityRecognizer(CRFPipe):
             marks = np.concatenate([preset_marks(doc) for doc in docs])
             presets = constrain(marks, layout, self._scheme, self.labels)
             starts, settled = presets.starts, presets.known
-        return layout, Lattice(*self._read(docs, layout, presets), self._scheme, starts), settled
+        lattice = Lattice(*self._read(docs, layout, presets), self._scheme, starts)
+        return layout, self._reconsider(docs, layout, lattice), settled
+
+    def _reconsider(self, docs: Sequence[Doc], layout: Layout, lattice: Lattice) -> Lattice:
+        return lattice
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[Prediction]) -> None:
         register_confidence()  # a pickled component is never constructed

@@ -54,5 +54,6 @@ class Subwords(NamedTuple):
     """For the transformer."""
 
     ids: np.ndarray  # (subwords,) of Doc after Doc
-    is_first: np.ndarray  # (subwords,) true once for each word
+    is_first: np.ndarray  # (subwords,) true once for each word whose state is wanted
     lengths: np.ndarray  # (Docs,)
+    depths: np.ndarray  # (subwords,) the share of the layers that need to read it

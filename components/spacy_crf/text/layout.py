@@ -1,5 +1,6 @@
 """A batch of Docs as the model reads it: clean words in sentences, with the rest left out."""
 
+import copy
 import functools
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, chain
@@ -43,6 +44,8 @@ class Layout:
     `kinds` and `marks`, which has the Docs' own `sent_start`, have one for each token.
     """
 
+    depths: np.ndarray | None = None  # in an excerpt, as `Questions` has them
+
     def __init__(self, docs: Sequence[Doc], ignore: Iterable[str]):
         self.ignore = frozenset(ignore)
         lengths = list(map(len, docs))
@@ -82,6 +85,15 @@ class Layout:
 
     def __len__(self) -> int:
         return len(self.first_token)
+
+    def excerpt(self, depths: np.ndarray) -> "Layout":
+        """As if the Docs held only the words with a depth. What follows a gap starts an item."""
+        part, words = copy.copy(self), depths.nonzero()[0]
+        for name in "first_token", "last_token", "doc_of", "form_of", "starts", "items":
+            setattr(part, name, getattr(self, name)[words])
+        part.items[1:] |= np.diff(words) > 1
+        part.depths = depths[words]
+        return part
 
     def hand_on(self, docs: Sequence[Doc], marks: np.ndarray) -> None:
         """Keep it for the next component, now that the Docs have its sentences as `marks`."""

@@ -2,7 +2,7 @@
 
 import functools
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable, Iterator
 
 import numpy as np
 from spacy.language import Language
@@ -28,23 +28,38 @@ def create_calibrate_callback() -> Callable[[Language], Language]:
         if not examples:
             config = nlp.config.interpolate()
             (corpus,) = resolve_dot_names(config, [config["training"]["dev_corpus"]])
-            size = 0
-            for example in corpus(nlp):
-                examples.append(example)
-                size += len(example)
-                if size > _MAX_TOKENS:
-                    break
-        docs = [example.predicted.copy() for example in examples]
-        frozen = nlp.config["training"]["frozen_components"]
-        for name, pipe in nlp.pipeline:
-            if isinstance(pipe, CRFEntityRecognizer) and name not in frozen:
-                pairs = zip(docs, examples, strict=True)
-                pipe.cfg["calibration"] = _fit(pipe, [Example(d, e.reference) for d, e in pairs])
-            if name != nlp.pipe_names[-1]:
-                docs = [pipe(doc) for doc in docs]
+            examples.extend(first_examples(corpus(nlp)))
+        fit_calibration(nlp, examples, nlp.config["training"]["frozen_components"])
         return nlp
 
     return calibrate
+
+
+def first_examples(examples: Iterable[Example]) -> list[Example]:
+    kept, size = [], 0
+    for example in examples:
+        kept.append(example)
+        if (size := size + len(example)) > _MAX_TOKENS:
+            break
+    return kept
+
+
+def recognizers_with_inputs(
+    nlp: Language, examples: list[Example]
+) -> Iterator[tuple[str, CRFEntityRecognizer, list[Example]]]:
+    """Each with the examples as the components before it leave them."""
+    docs = [example.predicted.copy() for example in examples]
+    for name, pipe in nlp.pipeline:
+        if isinstance(pipe, CRFEntityRecognizer):
+            yield name, pipe, [Example(d, e.reference) for d, e in zip(docs, examples, strict=True)]
+        if name != nlp.pipe_names[-1]:
+            docs = [pipe(doc) for doc in docs]
+
+
+def fit_calibration(nlp: Language, examples: list[Example], frozen: Collection[str] = ()) -> None:
+    for name, pipe, inputs in recognizers_with_inputs(nlp, examples):
+        if name not in frozen:
+            pipe.cfg["calibration"] = _fit(pipe, inputs)
 
 
 def _fit(pipe: CRFEntityRecognizer, examples: list[Example]) -> dict[str, float]:

@@ -15,7 +15,7 @@ from packaging.version import InvalidVersion, Version
 from spacy.cli.package import package
 from spacy.util import load_config
 
-from ..credits import encoder_credits
+from ..credits import QUANTIZED, TRANSFORMER, encoder_credits, encoders_in
 from ..errors import InputError
 from ..extras import require_extra
 from ..files import atomic_output, finished_entries, writing
@@ -55,14 +55,18 @@ def write_wheels(
         config = load_config(model / "config.cfg", interpolate=True)
         pretrained = encoder_credits(config)
         _check_shared_encoders(model, config["components"])
-    if light and pretrained:
-        raise InputError("has a transformer, which needs torch; leave out --light", model)
+    kinds = {"transformers": TRANSFORMER, "onnx": QUANTIZED}
+    extras = [extra for extra, kind in kinds.items() if any(encoders_in(config, kind))]
+    if light and "transformers" in extras:
+        advice = "leave out --light, or add --quantize with a dev set"
+        raise InputError(f"has a transformer, which needs torch; {advice}", model)
     meta["name"] = model_name(name, lang)
     try:
         meta["version"] = str(Version(version))
     except InvalidVersion:
         raise InputError(f"{version!r} is not a version, such as 1.0.0") from None
-    meta["sources"] = [*(meta.get("sources") or []), *pretrained]
+    meta["sources"] = meta.get("sources") or []
+    meta["sources"] += [credit for credit in pretrained if credit not in meta["sources"]]
 
     written = []
     # Neither folder is replaced until both are complete.
@@ -73,7 +77,7 @@ def write_wheels(
         for distribution, draft in drafts.items():
             with writing(outputs[distribution], draft):
                 draft.mkdir()
-                _require_library(source, distribution, transformer=bool(pretrained))
+                _require_library(source, distribution, extras)
                 if distribution == LIGHT:  # the last to be built from this source
                     drop_strings(_pipeline_in(source))
                 built = _build_wheel(source, draft, model), write_library_wheel(draft, distribution)
@@ -147,9 +151,9 @@ def _pipeline_in(source: Path) -> Path:
     return next(source.glob(f"*/{source.name}"))
 
 
-def _require_library(source: Path, distribution: str, transformer: bool) -> None:
+def _require_library(source: Path, distribution: str, extras: list[str]) -> None:
     meta = srsly.read_json(source / "meta.json")
-    meta["requirements"] = model_requirements(distribution, meta["requirements"], transformer)
+    meta["requirements"] = model_requirements(distribution, meta["requirements"], extras)
     srsly.write_json(source / "meta.json", meta)
     for place in source, _pipeline_in(source):
         (place / "README.md").write_text(render_readme(meta), encoding="utf-8")

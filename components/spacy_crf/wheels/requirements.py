@@ -23,9 +23,11 @@ def library_requirements(distribution: str, installed: Iterable[str]) -> list[st
     return [str(requirement) for requirement in requirements]
 
 
-def model_requirements(distribution: str, found: Iterable[str], transformer: bool) -> list[str]:
+def model_requirements(distribution: str, found: Iterable[str], extras: list[str]) -> list[str]:
     """spaCy's own search finds this library under either name, or misses an editable install."""
-    ours = distribution + "[transformers]" * transformer + get_minor_version_range(__version__)
+    ours = (
+        distribution + f"[{','.join(extras)}]" * bool(extras) + get_minor_version_range(__version__)
+    )
     return [ours, *(line for line in found if _name(line) not in (FULL, LIGHT))]
 
 
