@@ -17,6 +17,7 @@ from spacy_crf.cli import app
 from spacy_crf.shell import unquoted
 
 SHORT = ["--vars.epochs", "1", "--vars.min_steps", "120"]
+SMALL_BATCHES = True
 
 
 def blocks(page, language):
@@ -32,7 +33,7 @@ def invoke(program, arguments):
 def run(words, variables=()):
     """Our own commands run in this process, which saves an import of torch for each."""
     match words:
-        case [_, "-m", "spacy_crf", "train", *arguments]:
+        case [_, "-m", "spacy_crf", "train", *arguments] if SMALL_BATCHES:
             batcher = "--training.batcher" + ".batcher" * ("student.cfg" in arguments)
             invoke(app, ["train", *arguments, f"{batcher}.size=200", f"{batcher}.run_length=50"])
         case ["spacy-crf", *arguments] | [_, "-m", "spacy_crf", *arguments]:

@@ -1,6 +1,12 @@
 """Named entities for spaCy with a char-CNN + BiLSTM + CRF."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from .installs import __version__ as __version__
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
 
 
 def register_confidence() -> None:
@@ -8,3 +14,17 @@ def register_confidence() -> None:
     from . import confidence
 
     confidence.register_confidence()
+
+
+def to_json(doc: "Doc") -> dict[str, Any]:
+    """`doc.to_json()`, with a "confidence" in each entity and span that has one."""
+    from . import confidence
+
+    return confidence.to_json(doc)
+
+
+def __getattr__(name: str) -> Any:
+    # Not on import: spaCy imports this package in every program.
+    if name == "api":
+        return import_module(f"{__name__}.api")
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

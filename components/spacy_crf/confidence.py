@@ -4,6 +4,7 @@ spaCy stores a span's extension under its offsets alone. Candidates share offset
 label, so what is stored there is a table by label, which a getter reads.
 """
 
+from itertools import chain
 from typing import Any
 
 from spacy.tokens import Doc, Span
@@ -33,6 +34,15 @@ def share_confidences(doc: Doc) -> None:
         for ent in doc.ents:
             if ent._.confidence == extension[0]:
                 ent._.confidence = get_confidence(ent)
+
+
+def to_json(doc: Doc) -> dict[str, Any]:
+    record = doc.to_json()
+    for span in chain(record.get("ents", []), *record.get("spans", {}).values()):
+        by_label = doc.user_data.get(_key(span["start"], span["end"]), {})
+        if span["label"] in by_label:
+            span["confidence"] = by_label[span["label"]]
+    return record
 
 
 def register_confidence() -> None:

@@ -4,6 +4,8 @@ import json
 from importlib.util import find_spec
 from pathlib import Path
 
+import pytest
+
 from support import require
 
 require(find_spec("pyarrow"), "the parquet extra")
@@ -75,3 +77,22 @@ def test_a_broken_parquet_file_is_rejected_alone(desk):
     desk.tag("a.parquet", "b.parquet", "c.txt", "-o", "out", "--format", "parquet")
     assert pq.read_table("out/records")["id"].to_pylist() == ["c.txt"]
     assert [reject["source"] for reject in desk.rejects()] == ["a.parquet", "b.parquet"]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "common"),
+    [
+        (pa.array([0], pa.timestamp("us")), pa.array([1], pa.timestamp("ns")), pa.timestamp("ns")),
+        (pa.array([datetime.datetime(9999, 1, 1)]), pa.array([1], pa.timestamp("ns")), pa.string()),
+        (pa.array([1]), pa.array([0.5]), pa.float64()),
+        (pa.array([2**60 + 1]), pa.array([0.5]), pa.string()),
+        (pa.array([2**64 - 1], pa.uint64()), pa.array([-1]), pa.string()),
+        (pa.array([[2**64 - 1]], pa.list_(pa.uint64())), pa.array([[-1]]), pa.string()),
+    ],
+)
+def test_parts_that_differ_a_little_lose_no_row(desk, one, other, common):
+    for name, column in ("a", one), ("b", other):
+        pq.write_table(pa.table({"text": ["Gent"], "x": column}), f"{name}.parquet")
+    desk.tag("a.parquet", "b.parquet", "-o", "out", "--format", "parquet")
+    column = pq.read_table("out/records")["x"]
+    assert (len(column), column.null_count, column.type) == (2, 0, common)

@@ -64,7 +64,7 @@ def test_the_modes_score_as_their_table_says():
 
 @pytest.mark.parametrize(
     ("page", "commands"),
-    [(DATA, "convert split vectors"), (EVALUATION, "evaluate score compare inspect")],
+    [(DATA, "convert split vectors"), (EVALUATION + DATA, "evaluate score compare inspect")],
     ids=["data", "evaluation"],
 )
 def test_every_option_is_described(page, commands):

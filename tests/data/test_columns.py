@@ -65,7 +65,7 @@ def test_a_marker_needs_no_blank_line_and_is_no_token(read):
 
 @pytest.mark.parametrize("rest", ["X X O", "O"])
 def test_a_marker_may_have_another_spelling_and_width(read, rest):
-    docs = read(f"-DOCSTART- -X- -X- O\n\nJa {rest}\n\nNee {rest}\n", n_sents=1)
+    docs = read(f"-DOCSTART- -X- -X- O\n\nJa {rest}\n\nNee {rest}\n")
     assert content(docs) == [[[("Ja", "O")], [("Nee", "O")]]]
     assert docs[0].has_unknown_spaces
 
@@ -109,9 +109,69 @@ def test_the_last_line_needs_no_newline(read):
     assert content(read("Dag N O\n\nDelft N B-LOC")) == [[[("Dag", "O")], [("Delft", "U-LOC")]]]
 
 
-def test_a_long_file_with_no_blank_line_is_noted(read, caplog):
-    read("a O\n" * 300)
-    assert "no blank line ends a sentence" in caplog.text
+@pytest.mark.parametrize(
+    "rows", ["J B-X\n. I-X\nb I-X\nc O\n. O\n", "J B-X\nb I-X\nc I-X\n", "J X\nb X\nc O\n"]
+)
+def test_a_file_with_no_blank_line_is_cut_but_never_inside_an_entity(read, caplog, rows):
+    docs = read(rows * 500)
+    assert "no blank line ends a sentence" in caplog.text and len(docs) > 1
+    assert sum(len(doc.ents) for doc in docs) == 500
+    assert len({entity.text for doc in docs for entity in doc.ents}) == 1
+
+
+DEN_HAAG = [("Den", "B-LOC"), ("Haag", "L-LOC"), ("wint", "O")]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "word, pos, tag\nDen, N, B-LOC\nHaag, N, I-LOC\nwint, V, O",
+        "sentence_id, word, tag\n1, Den, B-LOC\n1, Haag, I-LOC\n1, wint, O",
+        "word ,pred ,gold \nDen,O,B-LOC\nHaag,O,I-LOC\nwint,B-LOC,O",
+        "sentence_id,word,tag\n1,Den,B-LOC\n,,\n1,Haag,I-LOC\n\n1,wint,O",
+        "Den\tB-LOC\tO\nHaag\tI-LOC\tO\nwint\tO\tO",
+        "#\thttp://a.org\t[2020-01-01]\n1\tDen\tB-LOC\tO\n2\tHaag\tI-LOC\tO\n3\twint\tO\tO",
+        "# a comment\n# more\nDen B-LOC\nHaag I-LOC\nwint O",
+        "TOKEN\tNE\tMISC\n# id = a\nDen\tB-LOC\t_\n# link = _\nHaag\tI-LOC\t_\nwint\tO\t_",
+        "# newdoc id = a\n1\tDen\tB-LOC\t-\tx\n2\tHaag\tI-LOC\t-\tx\n3\twint\tO\t-\t-",
+        "Den\tLOC\nHaag\tLOC\nwint\tO",
+        "Den B-NP B-LOC den\nHaag I-NP I-LOC haag\nwint B-VP O winnen",
+    ],
+)
+def test_the_layouts_of_public_corpora_need_no_option(read, saved):
+    assert content(read(saved)) == [[DEN_HAAG]]
+
+
+def test_a_space_after_each_comma_keeps_the_parts_of_speech(read):
+    assert read("word, pos, tag\nGent, N, B-LOC")[0][0].tag_ == "N"
+
+
+def test_a_sparse_layer_is_never_read_or_left_in_silence(read, caplog):
+    rows = "Bank B-ORG O\nvan I-ORG O\nGent I-ORG B-LOC\nin O O\nGent B-LOC O\n"
+    assert [entity.label_ for entity in read(rows)[0].ents] == ["ORG", "LOC"]
+    assert "pass --tag-column 3" in caplog.text
+    assert [entity.start for entity in read(rows, tag_column=3)[0].ents] == [2]
+
+
+def test_articles_sentences_and_spaces_as_hipe_and_universal_ner_mark_them(read):
+    article = (
+        "# hipe2022:document_id = a\nJa\tO\tNoSpaceAfter\n.\tO\tEndOfSentence\nBern\tB-loc\t_\n"
+    )
+    docs = read("TOKEN\tNE-COARSE-LIT\tMISC\n" + article * 2)
+    assert [[sentence.text for sentence in doc.sents] for doc in docs] == [["Ja.", "Bern"]] * 2
+    assert len(read("# newdoc id = a\n1\tParis\tB-LOC\t-\t-\n\n" * 3)) == 3
+
+
+def test_one_marker_above_a_whole_export_makes_no_article(read):
+    assert len(read("-DOCSTART- -X- O\n" + "Gent -X- _ B-LOC\n\n" * 25)) == 3
+
+
+def test_a_tag_on_a_multiword_token_covers_its_words(read):
+    def row(number, form, misc="_"):
+        return "\t".join([number, form, *"_______", misc])
+
+    rows = row("1-2", "Dela", "ner=S-LOC"), row("1", "De"), row("2", "la"), row("3", "x", "ner=O")
+    assert content(read("\n".join(rows))) == [[[("De", "B-LOC"), ("la", "L-LOC"), ("x", "O")]]]
 
 
 def test_other_encodings_are_named(read, caplog):
@@ -123,14 +183,15 @@ def test_other_encodings_are_named(read, caplog):
 @pytest.mark.parametrize(
     ("contents", "options", "message"),
     [
-        ("naar O\nLier STAD\n", {}, "line 2: in column 2, 'STAD' is not a tag"),
+        ("naar B-X\nLier STAD\n", {}, "line 2: in column 2, 'STAD' is not a tag"),
+        ("naar O\nLier B_LOC\n", {}, "line 2: in column 2, 'B_LOC' is not a tag"),
         ("Jan N B-PER\nloopt\nweg Adv O\n", {}, "line 2: has 1 column.*expected 3"),
         ("Jan B-PER\n,\nweg O\n", {}, "line 2: has 1 column"),
         ("Jan B-PER\nloopt\n", {}, "line 2: has 1 column"),
         ("Jan\tB-PER\n\tO\n", {}, "line 2: column 1 is empty"),
         ("Mijn eigen corpus\nJan B-PER\nloopt O\n", {}, "line 1: has 3 column"),
         ("New York B-LOC\nis O\nver O\n", {}, "line 1: has 3 column"),
-        ("sentence word tag\n1 a O\n2 b O\n2 c X\n", {}, "line 4: in column 3"),
+        ("sentence word tag\n1 a O\n2 b O\n2 c B\n", {}, "line 4: in column 3"),
         ("Jan\nloopt\n", {}, "line 1: .*a word and a tag"),
         ("Jan B-PER\n\nPiet B-per\n", {}, "line 3: the label 'per' is 'PER' on line 1"),
         ("7\tOok\tO\n7\tGent\tB-LOC\n", {}, "line 1: .*numbers.*--word-column"),

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_crf.data.alignment import BadSpans
+from spacy_crf.data.options import BadSpans
 from spacy_crf.errors import InputError
 
 TEXT = "Jan Smit ziet  Gent."
@@ -100,7 +100,7 @@ def test_bad_spans_can_be_let_through_and_are_still_reported(read_records, caplo
     ("record", "message"),
     [
         ('{"text": "a"', "is not JSON"),
-        ([{"text": "a"}], "one object a line"),
+        ([5], "expected an object"),
         ({"tekst": "a", "spans": []}, 'no "text"'),
         ({"text": "a", "spns": [[0, 1, "X"]]}, "no list of spans"),
         ({"text": "a", "labels": ["B-X"]}, "no list of spans"),
@@ -132,7 +132,7 @@ def records(draw):
 @settings(derandomize=True, max_examples=150, deadline=None)
 @given(records(), st.sampled_from([BadSpans.unknown, BadSpans.widen]))
 def test_text_is_kept_and_what_a_span_touches_is_never_outside(read_records, record, mode):
-    (doc,) = read_records(record, bad_spans=mode)
+    (doc,) = read_records(record, bad_spans=mode, offsets="characters")
     assert doc.text == record["text"]
     marked = {i for start, end, _ in record["spans"] for i in range(start, end)}
     for token in doc:

@@ -14,7 +14,7 @@ from spacy_crf.data.corpus import read_corpus
 from spacy_crf.distill import docs as docs_module
 from spacy_crf.distill.docs import Counts, DocWriter
 from spacy_crf.distill.duplicates import HeldOut
-from spacy_crf.distill.labels import LabelMap
+from spacy_crf.distill.labels import TeacherMap
 from spacy_crf.distill.targets import write_targets
 from spacy_crf.errors import InputError
 from spacy_crf.pipeline.teacher_spans import TEACHER_SPANS
@@ -82,7 +82,7 @@ def test_an_entity_that_misses_the_students_tokens_is_unknown_and_not_outside():
 def test_labels_that_merge_add_their_probabilities():
     doc = spacy.blank("xx")("naar Lier")
     candidates = [(5, 9, "GPE", 0.5), (5, 9, "FAC", 0.25), (5, 9, "DATE", 0.25)]
-    write_targets(doc, candidates[:1], candidates, LabelMap("DATE=O,*=LOC", {"LOC"}))
+    write_targets(doc, candidates[:1], candidates, TeacherMap("DATE=O,*=LOC", {"LOC"}))
     assert entities(doc) == [("Lier", "LOC")]
     assert doc.spans[TEACHER_SPANS].attrs["scores"] == [0.75]
 
@@ -170,7 +170,7 @@ def test_a_rulers_entity_is_taught_as_certain(school, trained_path, factory, opt
 )
 def test_a_faulty_map_is_explained(pairs, cause):
     with pytest.raises(InputError, match=cause):
-        LabelMap(pairs, {"PER", "LOC"}).check({"A", "B"}, "teacher", declared=True)
+        TeacherMap(pairs, {"PER", "LOC"}).check({"A", "B"}, "teacher", declared=True)
 
 
 def test_sentences_of_dev_and_test_are_dropped_and_counted(school):

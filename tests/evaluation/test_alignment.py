@@ -70,5 +70,5 @@ def test_texts_that_only_look_the_same_say_why_they_differ(doc):
 def test_docs_that_differ_name_the_document(doc):
     with pytest.raises(InputError, match="'c' at document 2, token 2"):
         score([doc("a"), doc("b c")], [doc("a"), doc("b d")])
-    with pytest.raises(InputError, match="the predicted data is empty"):
+    with pytest.raises(InputError, match="the predicted data: is empty"):
         score([doc("a")], [])

@@ -106,6 +106,6 @@ def test_fifty_thousand_errors_stay_quick(report, columns):
 
 
 def test_a_long_sentence_is_cut_around_its_error(report, columns):
-    page = report(columns(("O " * 1001, "O " * 500 + "B-PER " + "O " * 500)))
+    page = report(columns(("O " * 1001, "O " * 500 + "B-PER " + "O " * 500), ("O", "O")))
     words = page.locator("li .gold .sentence").text_content().split()
     assert words == [f"w{i}" for i in range(480, 521)]

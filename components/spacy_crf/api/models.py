@@ -2,44 +2,26 @@
 
 from collections.abc import Callable, Iterator
 from enum import StrEnum
-from pathlib import Path
 
 import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..data.corpus import is_jsonl
+from ..data.corpus import Data
 from ..data.vectors import load_vectors
 from ..errors import InputError
 from ..evaluation.corpus import Corpus
+from ..evaluation.tagged import renamed
 from ..pipeline.tagger import CRFTagger
 from ..text.marks import marks_of, set_marks
-from .reading import Data, Reader
-
-Model = str | Path | Language
+from .pipelines import Model
+from .reading import Reader
 
 
 class Task(StrEnum):
     ents = "ents"
     tag = "tag"
     pos = "pos"
-
-
-def is_model(system: Model | Data) -> bool:
-    if isinstance(system, str | Path):
-        return Path(system, "config.cfg").is_file() or spacy.util.is_package(str(system))
-    return isinstance(system, Language)
-
-
-def load(model: Model) -> Language:
-    if isinstance(model, Language):
-        return model
-    if not is_model(model):
-        raise InputError("is neither a pipeline's folder nor an installed pipeline", model)
-    try:
-        return spacy.load(model if Path(model).is_dir() else str(model))
-    except (ValueError, ImportError, AttributeError, KeyError, TypeError, EOFError) as error:
-        raise InputError(f"cannot be loaded: {str(error).strip()}", model) from error
 
 
 def model_name(model: Model) -> str:
@@ -59,10 +41,10 @@ def predict(
     nlp: Language, data: Data, reader: Reader, column: int, raw_text: bool, name: str
 ) -> tuple[Corpus, Corpus]:
     """The gold corpus, and the model's entities in its text."""
-    gold, docs = reader.with_docs(data, nlp, column)
-    # The tokens of JSONL were cut to fit its gold spans, which would give those away.
-    raw_text = raw_text or (isinstance(data, str | Path) and is_jsonl(Path(data)))
-    return gold, Corpus.from_docs(run(nlp, docs, gold, raw_text), name)
+    gold, docs, fit_gold = reader.with_docs(data, nlp, column)
+    # Tokens that were cut to fit the gold spans would give those away.
+    found = Corpus.from_docs(run(nlp, docs, gold, raw_text or fit_gold), name)
+    return gold, renamed(found, reader.labels)
 
 
 def run(nlp: Language, docs: list[Doc], gold: Corpus, raw_text: bool) -> Iterator[Doc]:

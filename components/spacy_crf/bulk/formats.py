@@ -2,7 +2,6 @@
 
 import base64
 import datetime
-import json
 import math
 from collections.abc import Iterable
 from enum import StrEnum
@@ -10,6 +9,7 @@ from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, DocBin, Span
 
+from ..data import json_records
 from .records import ENTITIES, Record
 
 
@@ -76,14 +76,9 @@ def to_docbin(rows: Rows, docs: Iterable[Doc], text_field: str) -> bytes:
 
 def to_json(value: Any) -> str:
     try:
-        text = json.dumps(value, ensure_ascii=False, allow_nan=False)
+        return json_records.to_json(value, allow_nan=False)
     except (TypeError, ValueError):
-        text = json.dumps(plain(value), ensure_ascii=False)
-    # `str.splitlines` would cut a record at these.
-    for separator in "\x85\u2028\u2029":
-        if separator in text:
-            text = text.replace(separator, f"\\u{ord(separator):04x}")
-    return text
+        return json_records.to_json(plain(value))
 
 
 def plain(value: Any) -> Any:

@@ -3,9 +3,9 @@
 import csv
 from collections import deque
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import islice
 
+from ..data.delimited import read_rows, split_row
 from .lines import Line, undecodable
 from .records import Item, Note, Place, ReadOptions, Reject, fold, make_record, output_names
 
@@ -64,10 +64,9 @@ def _header(line: str, text_field: str) -> tuple[str, list[str]] | None:
     """The delimiter is the one that cuts the text's column out of the line."""
     found = []
     for delimiter in _DELIMITERS:
-        with suppress(csv.Error):
-            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-            if fold(text_field) in map(fold, cells):
-                found.append((delimiter, [cell.strip() for cell in cells]))
+        cells = split_row(line, delimiter, strict=False)
+        if fold(text_field) in map(fold, cells):
+            found.append((delimiter, [cell.strip() for cell in cells]))
     if not found:
         return None
     delimiter, titles = max(found, key=lambda header: len(header[1]))
@@ -79,11 +78,9 @@ def _is_in_a_table(line: Line, above: list[Line], delimiter: str, titles: list[s
     """A row that happens to hold the word "text" is no header. Titles do not fill a row."""
     if len(titles) == 1 or not above or above[-1].number != line.number - 1:
         return False
-    with suppress(csv.Error):
-        rows = csv.reader((line.text for line in above), delimiter=delimiter)
-        width = sum(map(bool, titles))
-        return any(sum(bool(cell.strip()) for cell in row) >= max(width, 2) for row in rows)
-    return False
+    rows = (split_row(line.text, delimiter, strict=False) for line in above)
+    width = sum(map(bool, titles))
+    return any(sum(bool(cell.strip()) for cell in row) >= max(width, 2) for row in rows)
 
 
 def _rows(
@@ -108,7 +105,7 @@ def _rows(
             yield line.text
 
     def start() -> Iterator[list[str]]:
-        return csv.reader(feed(), delimiter=delimiter, skipinitialspace=is_spaced, strict=True)
+        return read_rows(feed(), delimiter, is_spaced=is_spaced)
 
     reader = start()
     while True:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any, BinaryIO
 
-from .lines import Line, find_encoding, open_text, read_lines, undecodable
+from ..data.text import UTF_8, find_encoding
+from .lines import Line, open_text, read_lines, undecodable
 from .read_csv import read_csv
 from .records import ENTITIES, ID, Item, Note, Place, ReadOptions, Reject, make_record, output_names
 from .sources import InputFormat, Source
@@ -17,7 +18,7 @@ _DECODER = json.JSONDecoder(strict=False)  # `json.loads` would make one for eac
 def read_text(source: Source, raw: BinaryIO, options: ReadOptions) -> Iterator[Item]:
     stream = source.unpack(raw)
     encoding = options.encoding or find_encoding(stream)
-    if not options.encoding and encoding != "utf_8":
+    if not options.encoding and encoding != UTF_8:
         yield Note(Place(source.name), f"read as {encoding}; --encoding sets another")
     with open_text(stream, encoding) as text:
         if source.format is InputFormat.text:

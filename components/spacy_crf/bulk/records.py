@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from ..data.text import check_encoding
 from ..errors import InputError
 
 ID = "id"
@@ -21,10 +22,7 @@ class ReadOptions:
     def __post_init__(self) -> None:
         if fold(self.text_field) in (ID, ENTITIES):
             raise InputError(f"--text-field cannot be '{ID}' or '{ENTITIES}', which `tag` writes")
-        try:
-            "a".encode(self.encoding or "utf_8")
-        except (LookupError, UnicodeError):
-            raise InputError(f"unknown encoding {self.encoding!r}") from None
+        check_encoding(self.encoding)
 
     @cached_property
     def max_record(self) -> int:

@@ -1,6 +1,5 @@
 """Finds the files behind the paths that a user names."""
 
-import gzip
 import hashlib
 import os
 import sys
@@ -11,6 +10,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from ..data.text import ending_of, unpacked
 from ..errors import InputError
 from ..extras import require_extra
 
@@ -43,7 +43,7 @@ class Source:
         return nullcontext(sys.stdin.buffer) if self.path is None else self.path.open("rb")
 
     def unpack(self, raw: BinaryIO) -> Any:
-        return gzip.GzipFile(fileobj=raw) if self.name.lower().endswith(".gz") else raw
+        return unpacked(raw, self.name)
 
     def digest(self) -> str:
         try:
@@ -76,8 +76,7 @@ def find_sources(
         if not path.exists():
             raise InputError("no such file or folder", path)
         for file in _walk(path, output) if path.is_dir() else [path]:
-            suffix = Path(file.name.lower().removesuffix(".gz")).suffix
-            kind = format or _SUFFIXES.get(suffix)
+            kind = format or _SUFFIXES.get(ending_of(file))
             if kind and file.is_file():
                 sources.setdefault(file.resolve(), _source(file, kind))
             elif file != path:

@@ -12,7 +12,7 @@ from ..errors import InputError
 from .chunks import read_chunks
 from .formats import Rows, plain, to_json
 from .read_parquet import read_schema, to_python
-from .records import ENTITIES, ID, ReadOptions
+from .records import ENTITIES, ID, ReadOptions, output_names
 from .sources import InputFormat, Source
 
 _MAX_COLUMNS = 2_000
@@ -54,8 +54,11 @@ def find_schema(sources: Sequence[Source], options: ReadOptions) -> pa.Schema:
                     types[name].add(kind)
                 _check_width(types, source)
         _check_width(types, source)
-    columns = [(name, _common_type(kinds, name in exact)) for name, kinds in types.items()]
-    return pa.schema([*columns, (ENTITIES, pa.list_(_ENTITY))])
+    common = {name: _common_type(kinds, name in exact) for name, kinds in types.items()}
+    for source in sources:
+        if source.format is InputFormat.parquet:
+            common |= dict.fromkeys(_misfits(source, options, common), _STRING)
+    return pa.schema([*common.items(), (ENTITIES, pa.list_(_ENTITY))])
 
 
 def _check_width(types: dict, source: Source) -> None:
@@ -74,6 +77,22 @@ def _common_type(kinds: set[pa.DataType], exact: bool) -> pa.DataType:
     except (TypeError, ValueError):
         return _STRING
     return _STRING if exact and pa.types.is_floating(common) else common
+
+
+def _misfits(source: Source, options: ReadOptions, common: dict[str, pa.DataType]) -> set[str]:
+    """Columns with a value beyond the common type, as the year 9999 is for nanoseconds."""
+    found = set()
+    with suppress(OSError, ValueError), source.open() as raw:
+        file = pq.ParquetFile(source.unpack(raw))
+        fields = file.schema_arrow
+        for field, name in zip(fields, output_names(fields.names, options.text_field), strict=True):
+            if field.type != common[name] != _STRING:
+                try:
+                    for batch in file.iter_batches(columns=[field.name], use_threads=False):
+                        batch[0].cast(common[name])
+                except pa.ArrowException:
+                    found.add(name)
+    return found
 
 
 def to_parquet(rows: Rows, entities: Iterable[list[dict]], schema: pa.Schema) -> bytes:

@@ -12,6 +12,7 @@ from .convert import convert
 from .init import fill, init
 from .label import label
 from .package import package
+from .shrink import cascade, quantize
 from .split import split
 from .tag import tag
 from .train import train
@@ -24,6 +25,8 @@ app.command()(convert)
 app.command()(split)
 app.command()(vectors)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(train)
+app.command()(quantize)
+app.command()(cascade)
 app.command()(package)
 app.command()(tag)
 app.command()(label)

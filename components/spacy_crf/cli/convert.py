@@ -1,42 +1,26 @@
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from ..data.alignment import BadSpans
-from ..data.corpus import N_SENTS, read_corpus, write_docbin
+from .. import api
 from ..data.counts import describe_corpus
-from ..data.language import blank_pipeline
-from ..errors import InputError
+from ..data.write import Target
 from . import corpus_options as options
 
 
+@options.reads_data()
 def convert(
     source: options.Source,
-    output: Annotated[Path, typer.Argument(help="The .spacy file to write.")],
+    output: Annotated[Path, typer.Argument(help="The file to write, or for brat, the folder.")],
+    to: Annotated[
+        Target | None,
+        typer.Option(case_sensitive=False, help="Needed unless it is .spacy, .conll or .parquet."),
+    ] = None,
     lang: options.Lang = None,
     config: options.Config = None,
-    encoding: options.Encoding = None,
-    n_sents: options.NSents = N_SENTS,
-    word_column: options.WordColumn = None,
-    tag_column: options.TagColumn = -1,
-    pos_column: options.PosColumn = None,
-    partial: options.Partial = False,
-    bad_spans: options.OnBadSpans = BadSpans.stop,
+    **reading: Any,
 ) -> None:
-    """Convert an annotated corpus to spaCy's DocBin format."""
-    if output.resolve().is_relative_to(source.resolve()):
-        raise InputError("the output would overwrite or join it; name another file", source)
-    docs = read_corpus(
-        source,
-        blank_pipeline(lang, config),
-        encoding=encoding,
-        n_sents=n_sents,
-        word_column=word_column,
-        tag_column=tag_column,
-        pos_column=pos_column,
-        partial=partial,
-        bad_spans=bad_spans,
-    )
-    write_docbin(docs, output)
+    """Convert annotated data to spaCy's DocBin, or for an annotation tool."""
+    docs = api.convert(source, output, to=to, lang=lang, config=config, **reading)
     typer.echo(f"{output}: {describe_corpus(docs)}")

@@ -1,43 +1,55 @@
-"""The options of the commands that read an annotated corpus."""
+"""The options of the commands that read annotated data. Advice in a reader's message names them."""
 
+from collections.abc import Callable
+from inspect import Parameter, signature
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-import typer
+from typer import Argument, Option
 
-from ..data.alignment import BadSpans
+from ..data.options import BadSpans, Offsets, Reading
 
-Source = Annotated[
-    Path, typer.Argument(help="Columns, CoNLL-U, .jsonl, .spacy or a folder of .spacy files.")
-]
+Source = Annotated[Path, Argument(help="Annotated data in any format: a file or a folder.")]
 Lang = Annotated[
-    str | None, typer.Option(help="spaCy language whose tokenizer cuts JSONL.", show_default="xx")
+    str | None, Option(help="spaCy language whose tokenizer cuts the text.", show_default="xx")
 ]
 Config = Annotated[
-    Path | None, typer.Option(help="Training config whose language and tokenizer cut JSONL.")
+    Path | None, Option(help="Training config whose language and tokenizer cut the text.")
 ]
-Encoding = Annotated[
-    str | None, typer.Option(help="Needed unless the file is UTF-8, UTF-16 or Latin-1.")
-]
-NSents = Annotated[
-    int, typer.Option(min=1, help="Sentences a Doc, for a column file that marks no articles.")
-]
-WordColumn = Annotated[
-    int | None, typer.Option(help="Column of the words, counted from 1.", show_default="detected")
-]
-TagColumn = Annotated[
-    int,
-    typer.Option(
-        help="Column of the tags, counted from 1; -1 is the one so headed, else the last."
-    ),
-]
-PosColumn = Annotated[
-    int | None,
-    typer.Option(help="Column of the parts of speech, or 0 for none.", show_default="detected"),
-]
-Partial = Annotated[
-    bool, typer.Option("--partial", help="Whatever is outside an entity is unknown, not O.")
-]
-OnBadSpans = Annotated[
-    BadSpans, typer.Option(help="For JSONL spans that overlap or miss token boundaries.")
-]
+
+
+def _option(kind: Any, help: str, *names: str, **settings: Any) -> Any:
+    return Annotated[kind, Option(*names, help=help, rich_help_panel="Reading", **settings)]
+
+
+_DETECTED = {"show_default": "detected"}
+_READING = {
+    "map": _option(str | None, "Rename and drop labels, as in PERSON=PER,MISC=O."),
+    "encoding": _option(str | None, "Needed unless the file is UTF-8, UTF-16 or Latin-1."),
+    "bad_spans": _option(BadSpans, "For spans that overlap or miss token boundaries."),
+    "offsets": _option(Offsets | None, "What the offsets of spans count.", **_DETECTED),
+    "partial": _option(bool, "Whatever is outside an entity is unknown, not O.", "--partial"),
+    "n_sents": _option(int, "Sentences a Doc, for a file that marks no articles.", min=1),
+    "word_column": _option(int | None, "Column of the words, counted from 1.", **_DETECTED),
+    "tag_column": _option(int, "Column of the tags, counted from 1; -1 is the likeliest."),
+    "pos_column": _option(int | None, "Column of the parts of speech, or 0.", **_DETECTED),
+    "tag_names": _option(str | None, "For tags that are numbers, as in O,B-PER,I-PER."),
+    "spans_key": _option(str | None, "A DocBin's span group that holds the entities."),
+}
+
+
+def reads_data(*without: str) -> Callable[[Callable], Callable]:
+    """Gives a command those options, in place of its `**reading`."""
+
+    def add(command: Any) -> Callable:
+        own = [p for p in signature(command).parameters.values() if p.kind is not p.VAR_KEYWORD]
+        added = {name: kind for name, kind in _READING.items() if name not in without}
+        more = [
+            Parameter(name, Parameter.KEYWORD_ONLY, default=getattr(Reading, name), annotation=kind)
+            for name, kind in added.items()
+        ]
+        command.__signature__ = signature(command).replace(parameters=own + more)
+        command.__annotations__ |= added
+        return command
+
+    return add

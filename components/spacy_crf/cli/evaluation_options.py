@@ -17,7 +17,9 @@ RawText = Annotated[
 ]
 GoldColumn = Annotated[
     int | None,
-    Option(help="Column of the gold tags.", show_default="detected"),
+    Option(
+        "--gold-column", "--tag-column", help="Column of the gold tags.", show_default="detected"
+    ),
 ]
 PredictedColumn = Annotated[
     int, Option(help="Column of the predicted tags; -1 is the one so headed, else the last.")

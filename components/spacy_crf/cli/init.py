@@ -1,18 +1,19 @@
 from pathlib import Path
+from typing import Any
 
 import typer
 
-from .. import shell
-from ..data.alignment import BadSpans
-from ..data.corpus import N_SENTS
+from .. import api, shell
 from ..data.counts import describe_corpus
+from ..data.labels import LabelMap
 from ..extras import require_extra
 from . import corpus_options as options
 
 
+@options.reads_data()
 def init(
     folder: Path = typer.Argument(help="A new or empty folder for the project."),
-    data: Path = typer.Option(help="The corpus: columns, CoNLL-U, JSONL or DocBin."),
+    data: Path = typer.Option(help="Annotated data in any format: a file or a folder."),
     lang: str | None = typer.Option(None, help="A spaCy language code. Needed without --base."),
     dev: Path | None = typer.Option(None, help="A dev set. Else a fifth of --data is set aside."),
     test: Path | None = typer.Option(None, help="A held-out set for the final scores."),
@@ -21,32 +22,22 @@ def init(
     transformer: str | None = typer.Option(None, help="A Hugging Face encoder's name or folder."),
     name: str = typer.Option("ner", help="The package is called LANG_NAME."),
     markup: bool = typer.Option(True, help="Read past HTML and Markdown."),
-    encoding: options.Encoding = None,
-    n_sents: options.NSents = N_SENTS,
-    word_column: options.WordColumn = None,
-    tag_column: options.TagColumn = -1,
-    partial: options.Partial = False,
-    bad_spans: options.OnBadSpans = BadSpans.stop,
+    **reading: Any,
 ) -> None:
     """Write a spaCy project that turns your own corpus into a wheel."""
-    require_extra("torch", "A project trains a model, so `init`")
-    from ..scaffold.plan import Reading, make_plan
-    from ..scaffold.project import check_empty, write_project
-
-    check_empty(folder)
-    files = {role: path for role, path in (("data", data), ("dev", dev), ("test", test)) if path}
-    reading = Reading(encoding, n_sents, word_column, tag_column, partial, bad_spans)
-    sources = {"vectors": vectors, "base": base, "transformer": transformer}
-    plan = make_plan(files, reading, lang=lang, name=name, markup=markup, **sources)
-    write_project(plan, folder)
-    for role, path in files.items():
-        typer.echo(f"{path}: {describe_corpus(plan.docs[role])}")
+    sources: dict[str, Any] = {"vectors": vectors, "base": base, "transformer": transformer}
+    written = api.init(
+        folder, data, lang=lang, dev=dev, test=test, name=name, markup=markup, **sources, **reading
+    )
+    for role, path in ("data", data), ("dev", dev), ("test", test):
+        if path:
+            typer.echo(f"{path}: {describe_corpus(written['docs'][role])}")
     place = shell.command_line(folder)
     install = f"  pip install {place}/packages/*.whl"
     if shell.WINDOWS:  # where no shell expands *.whl
         install = "Then run the pip command that its last step prints."
     typer.echo(
-        f"Wrote the project. To build and install {plan.nlp.lang}_{plan.name}:\n"
+        f"Wrote the project. To build and install {written['name']}:\n"
         f"  python -m spacy project run all {place}\n{install}"
     )
 
@@ -57,10 +48,11 @@ def fill(
     train: Path = typer.Option(help="Labels that this set lacks are filled in."),
     dev: Path = typer.Option(),
     test: Path | None = typer.Option(None),
+    map: str = typer.Option("", help="What becomes of the base's labels."),
 ) -> None:
     """A step of `init --base` projects: add a model's predictions for labels the data lacks."""
     require_extra("torch", "Going on from a trained model")
     from ..scaffold.base import fill_corpus
 
     parts = {"train": train, "dev": dev} | ({"test": test} if test else {})
-    fill_corpus(base, parts, output_dir)
+    fill_corpus(base, parts, output_dir, LabelMap(map))

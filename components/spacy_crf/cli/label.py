@@ -2,14 +2,16 @@ from pathlib import Path
 
 import typer
 
+from .. import api
+from ..api.progress import say
 from ..bulk.records import ReadOptions
-from ..bulk.run import Run
-from ..bulk.sources import find_sources
-from ..data.corpus import read_corpus
-from ..data.language import blank_pipeline
-from ..errors import InputError
 from . import tag_options as options
-from .tag_progress import report_skipped, run_and_report, say
+
+_SUMMARY = (
+    "Dropped {duplicates:,} sentences that also stand in dev or test.\n"
+    "Wrote {docs}: {sentences:,} sentences, {tokens:,} tokens, "
+    "{entities:,} sure entities, {unsure_tokens:,} tokens in doubt."
+)
 
 
 def label(
@@ -31,27 +33,20 @@ def label(
     ray: options.Ray = None,
 ) -> None:
     """Have a teacher label raw text for a student to train on. A killed run resumes."""
-    from ..distill.run import PART_SIZE, Labelling
-
-    if not teacher:
-        raise InputError("name a teacher: a spaCy pipeline's package or folder")
-    sources, skipped = find_sources(text, input_format, output)
-    report_skipped(skipped)
-    reading = ReadOptions(text_field, encoding, max_chars, PART_SIZE)
-    nlp = blank_pipeline(None, config)
-    labels = {entity.label_ for doc in read_corpus(train, nlp) for entity in doc.ents}
-    if not labels:
-        raise InputError("holds no entities, so it gives the student no labels", train)
-    held_out = [doc for path in (dev, test) if path for doc in read_corpus(path, nlp)]
-    name = ", ".join("stdin" if path == Path("-") else path.resolve().name for path in text[:3])
-    name += f" and {len(text) - 3:,} more" * (len(text) > 3)
-
-    run = Run(teacher, sources, reading, workers=workers, ray=ray)
-    counts = Labelling(run, name, nlp, labels, held_out, label_map).to_folder(
-        output, run_and_report
+    counts = api.label(
+        teacher,
+        text,
+        output,
+        config=config,
+        train=train,
+        dev=dev,
+        test=test,
+        map=label_map,
+        input_format=input_format,
+        workers=workers,
+        ray=ray,
+        text_field=text_field,
+        encoding=encoding,
+        max_chars=max_chars,
     )
-    say(
-        f"Dropped {counts.duplicates:,} sentences that also stand in dev or test.\n"
-        f"Wrote {output / 'docs'}: {counts.sentences:,} sentences, {counts.tokens:,} tokens, "
-        f"{counts.entities:,} sure entities, {counts.unsure_tokens:,} tokens in doubt."
-    )
+    say(_SUMMARY.format(docs=output / "docs", **counts))

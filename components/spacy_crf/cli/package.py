@@ -2,7 +2,7 @@ from pathlib import Path
 
 import typer
 
-from .. import kernels
+from .. import api, kernels
 from ..shell import command_line
 
 _NO_KERNELS = (
@@ -19,12 +19,20 @@ def package(
     metrics: Path | None = typer.Option(None, help="Scores from `evaluate --json`, for the card."),
     meta: list[Path] = typer.Option([], help="JSON with the card's text and sources. Repeatable."),
     light: Path | None = typer.Option(None, help="A second folder, for wheels that need no torch."),
+    quantize: Path | None = typer.Option(
+        None, metavar="DEV", help="Write a transformer in 8 bits, and calibrate it on this data."
+    ),
 ) -> None:
     """Build a model's wheel and this library's, with no download."""
-    from ..wheels.model import write_wheels
-
-    wheels = write_wheels(
-        model_dir, out_dir, name=name, version=version, cards=meta, metrics=metrics, light=light
+    wheels = api.package(
+        model_dir,
+        out_dir,
+        name=name,
+        version=version,
+        metrics=metrics,
+        meta=meta,
+        light=light,
+        quantize=quantize,
     )
     for wheel in wheels:
         typer.echo(f"Wrote {wheel}")

@@ -2,15 +2,14 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from .. import api
-from ..data.alignment import BadSpans
 from ..evaluation.modes import Mode
-from . import corpus_options
 from . import evaluation_options as options
+from .corpus_options import reads_data
 from .output import check_outputs, print_scores, save_json
 
 
@@ -25,10 +24,11 @@ def _without_gc() -> Iterator[None]:
 
 
 @_without_gc()
+@reads_data("partial", "n_sents", "tag_column", "pos_column")
 def score(
     file: Annotated[Path, Argument(help="Word, gold and predicted columns, or the gold alone.")],
     predicted: Annotated[
-        Path | None, Argument(help="The predictions, if apart: .spacy, columns or JSONL.")
+        Path | None, Argument(help="The predictions, if apart, in any format.")
     ] = None,
     json_path: options.Json = None,
     html: options.Html = None,
@@ -38,11 +38,9 @@ def score(
     ] = Mode.conlleval,
     seed: options.Seed = 0,
     scheme: options.TagScheme = None,
-    encoding: corpus_options.Encoding = None,
-    word_column: corpus_options.WordColumn = None,
     gold_column: options.GoldColumn = None,
     predicted_column: options.PredictedColumn = -1,
-    bad_spans: corpus_options.OnBadSpans = BadSpans.stop,
+    **reading: Any,
 ) -> None:
     """Score any tagger's saved predictions, and explain their errors."""
     check_outputs([json_path, html], [file, predicted, train])
@@ -54,11 +52,9 @@ def score(
         html=html,
         seed=seed,
         scheme=scheme,
-        encoding=encoding,
-        word_column=word_column,
         gold_column=gold_column,
         predicted_column=predicted_column,
-        bad_spans=bad_spans,
+        **reading,
     )
     save_json(scores, json_path)
     print_scores(scores)

@@ -2,12 +2,10 @@ from pathlib import Path
 
 import typer
 
+from ..api import tagging as api
 from ..bulk.formats import OutputFormat
 from ..bulk.records import ReadOptions
-from ..bulk.run import Run
-from ..bulk.sources import find_sources
 from . import tag_options as options
-from .tag_progress import report_skipped, run_and_report
 
 
 def tag(
@@ -32,9 +30,16 @@ def tag(
     ray: options.Ray = None,
 ) -> None:
     """Find the entities in files, folders or standard input. A killed run resumes."""
-    if output == Path("-"):
-        output = None
-    sources, skipped = find_sources(inputs or [Path("-")], input_format, output)
-    report_skipped(skipped)
-    reading = ReadOptions(text_field, encoding, max_chars, part_size)
-    run_and_report(Run(model, sources, reading, format, workers, ray), output)
+    api.tag(
+        model,
+        inputs or ["-"],
+        output,
+        format=format,
+        input_format=input_format,
+        workers=workers,
+        ray=ray,
+        text_field=text_field,
+        encoding=encoding,
+        max_chars=max_chars,
+        part_size=part_size,
+    )

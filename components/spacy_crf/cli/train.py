@@ -3,7 +3,7 @@ from typing import Annotated
 
 from typer import Argument, Context, Option
 
-from ..extras import require_extra
+from .. import api
 
 
 def train(
@@ -17,11 +17,11 @@ def train(
     ] = False,
 ) -> None:
     """Run `spacy train`, with its overrides. A stopped run leaves the output as it was."""
-    require_extra("torch", "Training")
     # Private, but only spaCy's own parser takes exactly the overrides that `spacy train` does.
     from spacy.cli._util import parse_config_overrides
 
-    from ..training import run
-
-    run.train(config, output, parse_config_overrides(context.args), gpu_id, threads, resume)
-    print(f"Wrote {output / 'model-best'}")
+    overrides = parse_config_overrides(context.args)
+    best = api.train_from_config(
+        config, output, overrides, gpu_id=gpu_id, threads=threads, resume=resume
+    )
+    print(f"Wrote {best}")

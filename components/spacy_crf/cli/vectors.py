@@ -3,8 +3,8 @@ from typing import Annotated
 
 import typer
 
-from ..data.language import blank_pipeline
-from ..data.vectors import MAX_ROWS, load_vectors, write_vectors
+from .. import api
+from ..data.vectors import MAX_ROWS
 
 
 def vectors(
@@ -22,9 +22,7 @@ def vectors(
     encoding: Annotated[str, typer.Option(help="Encoding of a .vec file.")] = "utf-8",
 ) -> None:
     """Write a blank pipeline that holds only a table of word vectors."""
-    nlp = blank_pipeline(lang)
-    load_vectors(nlp, source, max_rows, encoding)
-    write_vectors(nlp, output_dir)
+    nlp = api.vectors(source, output_dir, lang=lang, max_rows=max_rows, encoding=encoding)
     rows, width = nlp.vocab.vectors.shape
     keys = len(nlp.vocab.vectors.key2row)
     typer.echo(f"{output_dir}: {keys:,} keys on {rows:,} rows, {width} wide")

@@ -2,7 +2,6 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from enum import StrEnum
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -11,16 +10,9 @@ from spacy.tokens import Doc, Span
 from spacy.util import filter_spans
 
 from ..text.marks import BORDER, INLINE, marks_of, set_marks
+from .options import BadSpans
 
 _IN_MARKUP = ", which is markup: `init --no-markup`, or `markup = false` in the config, reads it"
-
-
-class BadSpans(StrEnum):
-    """What to do with spans that overlap or miss token boundaries."""
-
-    stop = "stop"
-    unknown = "unknown"  # their tokens count as not annotated
-    widen = "widen"  # to whole tokens; of those that overlap, the longest is kept
 
 
 class CharSpan(NamedTuple):
@@ -45,10 +37,13 @@ def cut_tokens(doc: Doc, offsets: set[int]) -> Doc:
     return set_marks(Doc(doc.vocab, words, spaces), marks_of(doc))
 
 
-def set_entities(doc: Doc, spans: Sequence[CharSpan], mode: BadSpans, partial: bool) -> list[str]:
+def set_entities(
+    doc: Doc, spans: Sequence[CharSpan], mode: BadSpans, partial: bool
+) -> list[tuple[CharSpan, str]]:
     """Annotate `doc`, and describe each span that could not be taken as it stands."""
     starts = [token.idx for token in doc]
-    faults: list[str] = []
+    faults: list[tuple[CharSpan, str]] = []
+    sources: dict[Span, CharSpan] = {}
     entities: list[Span] = []
     doubtful: list[Span] = []
     for start, end, label in sorted(set(spans)):
@@ -57,15 +52,17 @@ def set_entities(doc: Doc, spans: Sequence[CharSpan], mode: BadSpans, partial: b
             doubtful.append(span)
             continue
         entities.append(span)
+        sources[span] = CharSpan(start, end, label)
         if (span.start_char, span.end_char) != (start, end):
             text = span.text[start - span.start_char : end - span.start_char]
-            faults.append(
+            fault = (
                 f"{label} {text[:60]!r} ({start}-{end}) misses the token boundaries "
                 f"of {span.text[:60]!r}{_IN_MARKUP if span[0].norm_ in (INLINE, BORDER) else ''}"
             )
+            faults.append((sources[span], fault))
             doubtful += [span] if mode == BadSpans.unknown else []
     for first, second in _overlaps(entities):
-        faults.append(f"{_describe(first)} overlaps {_describe(second)}")
+        faults.append((sources[second], f"{_describe(first)} overlaps {_describe(second)}"))
         doubtful += [first, second] if mode == BadSpans.unknown else []
 
     unknown = {i for span in doubtful for i in range(span.start, span.end)}

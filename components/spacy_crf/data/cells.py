@@ -1,32 +1,34 @@
 """Cuts the lines of a column file at blanks, tabs, commas or semicolons."""
 
-import csv
 import re
 import sys
 from collections import Counter
 from collections.abc import Callable
 
+from .delimited import split_row
+
 Row = tuple[str, ...]
+Splitter = Callable[[str], Row]
 
 _QUOTED = re.compile(r'"(?:[^"]|"")+"')
 _SPACED_CSV = re.compile(r"[^\t]+[,;] +\S")
 
 
-def split_rows(lines: list[str]) -> tuple[list[Row], int]:
-    """Cut at the separator that gives most rows one width, and give that width too."""
+def split_rows(lines: list[str]) -> tuple[list[Row], int, Splitter]:
+    """Cut at the separator that gives most rows one width, and give that width and separator."""
     # Cut at its blanks, "Jan, B-PER" would have the word "Jan,".
     spaced = all(_SPACED_CSV.match(line) for line in lines)
-    best: tuple[int, list[Row], int] = (-1, [], 0)
+    best: tuple[int, list[Row], int, Splitter] = (-1, [], 0, _at_blanks)
     for split in SPLITTERS[2:] if spaced else SPLITTERS:
         # Tags and words repeat, and a million copies of "B-PER" would take 50 MB.
         rows = [tuple(map(sys.intern, split(line))) for line in lines]
         width, count = max(Counter(map(len, rows)).items(), key=lambda item: (item[1], item[0] > 1))
         fitting = count if width > 1 else 0
         if fitting > best[0]:
-            best = fitting, rows, width
+            best = fitting, rows, width, split
         if fitting == len(lines):
             break
-    return _unquote(best[1], lines), best[2]
+    return _unquote(best[1], lines), *best[2:]
 
 
 def _at_blanks(line: str) -> Row:
@@ -39,18 +41,10 @@ def _at_tabs(line: str) -> Row:
 
 
 def _as_csv(line: str, separator: str) -> Row:
-    try:
-        cells = next(
-            csv.reader(
-                [line.rstrip(separator)], delimiter=separator, skipinitialspace=True, strict=True
-            )
-        )
-    except csv.Error:
-        return (line,)
-    return tuple(cell.strip(" ") for cell in cells)
+    return tuple(split_row(line.rstrip(separator), separator))
 
 
-SPLITTERS: list[Callable[[str], Row]] = [
+SPLITTERS: list[Splitter] = [
     _at_blanks,
     _at_tabs,
     lambda line: _as_csv(line, ","),

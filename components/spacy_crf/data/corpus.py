@@ -1,153 +1,147 @@
-"""Annotated files of any format as gold Docs. A token whose tag is unknown has `ent_iob == 0`."""
+"""The one way in: annotated data of any format as gold Docs. An unknown tag has `ent_iob == 0`."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import ExitStack
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from spacy.language import Language
-from spacy.tokens import Doc, DocBin
-from spacy.vocab import Vocab
+from spacy.tokens import Doc
 
 from ..errors import InputError
-from ..files import atomic_output
-from ..text.parts_of_speech import UNIVERSAL_TAGS
-from .alignment import BadSpans
-from .columns import ColumnFile, parse_columns
-from .conllu import check_only_words, is_conllu, read_conllu
-from .docs import TaggedSentence, cut_into_docs, make_doc
-from .jsonl import read_jsonl
-from .tags import UNKNOWN
-from .text import read_lines
+from . import label_studio
+from .annotations import Annotation
+from .brat import read_brat
+from .column_docs import read_column_docs
+from .conllu import read_conllu
+from .docbin import copied, read_docbin, settle_entities, write_docbin, write_parts
+from .json_records import Records, read_records
+from .json_spans import read_record
+from .notes import Notes, Place
+from .offsets import to_characters
+from .options import N_SENTS, Offsets, Reading
+from .source import File, Format, find_files
+from .spans import span_docs
+from .token_lists import features_beside, is_row, read_parquet, read_token_lists
+from .webanno import read_webanno
 
-N_SENTS = 10
+__all__ = ["N_SENTS", "Data", "Source", "read_corpus", "read_docbin", "write_docbin", "write_parts"]
 
-
-def read_corpus(
-    path: Path,
-    nlp: Language,
-    *,
-    encoding: str | None = None,
-    n_sents: int = N_SENTS,
-    word_column: int | None = None,
-    tag_column: int = -1,
-    pos_column: int | None = None,
-    partial: bool = False,
-    bad_spans: BadSpans = BadSpans.stop,
-) -> list[Doc]:
-    """Read a DocBin (.spacy, or a folder of them), JSONL (by its ending), CoNLL-U or columns.
-
-    With `partial`, whatever is outside an entity is unknown. Notes are logged as warnings.
-    """
-    path = Path(path)
-    if not path.exists():
-        raise InputError("no such file or folder", path)
-    has_columns = (word_column, tag_column) != (None, -1)
-    if is_docbin(path):
-        docs = _read_docbins(path, nlp.vocab)
-    elif is_jsonl(path):
-        docs = read_jsonl(path, nlp, encoding, bad_spans)
-    elif (conllu := is_conllu(lines := read_lines(path, encoding))) and not has_columns:
-        articles, marks_articles = read_conllu(lines, path, pos_column)
-        if not marks_articles:
-            articles = cut_into_docs(articles[0], n_sents, path, "# newdoc")
-        docs = [make_doc(nlp.vocab, article) for article in articles]
-    else:
-        if conllu:
-            check_only_words(lines, path)
-        table = parse_columns(lines, path)
-        docs = _read_column_docs(table, nlp.vocab, n_sents, word_column, tag_column, pos_column)
-    if partial:
-        for doc in docs:
-            doc.set_ents(list(doc.ents), default="missing")
-    return docs
+# A file or folder, Docs, or the records that a JSON file would hold.
+Data = str | PathLike | Iterable[Any]
 
 
-def is_docbin(path: Path) -> bool:
-    return path.is_dir() or path.suffix.lower() == ".spacy"
+def read_corpus(data: Data, nlp: Language, **options: Any) -> list[Doc]:
+    """`options` are those of `Reading`. Notes are logged as warnings."""
+    return Source(data, Reading(**options)).read(nlp)
 
 
-def is_jsonl(path: Path) -> bool:
-    return not path.is_dir() and path.suffix.lower() in (".jsonl", ".ndjson", ".json")
-
-
-def write_docbin(docs: Iterable[Doc], path: Path) -> None:
-    if path.suffix != ".spacy":
-        raise InputError("must be named NAME.spacy, or spaCy will not read it", path)
-    with atomic_output(path) as draft:
-        DocBin(docs=docs, store_user_data=True).to_disk(draft)
-
-
-def write_parts(parts: Mapping[str, Sequence[Doc]], folder: Path) -> None:
-    """Write NAME.spacy for each part. None replaces an older file until all are complete."""
-    with ExitStack() as outputs:
-        for name, docs in parts.items():
-            write_docbin(docs, outputs.enter_context(atomic_output(folder / f"{name}.spacy")))
-
-
-def read_docbin(file: Path, vocab: Vocab) -> list[Doc]:
+def read_as_it_is(data: Data, nlp: Language) -> list[Doc]:
+    """For a command that lacks the options which a message may advise."""
     try:
-        return list(DocBin().from_disk(file).get_docs(vocab))
-    except (ValueError, KeyError, TypeError):
-        raise InputError("is not a DocBin, or is damaged", file) from None
+        return read_corpus(data, nlp)
+    except InputError as error:
+        advice = "\nThose are options of `spacy-crf convert`: convert the file with it first."
+        cause = error.cause + advice * (" --" in error.cause)
+        raise InputError(cause, error.path, error.line) from None
 
 
-def _read_docbins(path: Path, vocab: Vocab) -> list[Doc]:
-    files = [path]
-    if path.is_dir():
-        found = sorted(path.rglob("*.spacy"))
-        files = [f for f in found if not any(p[0] == "." for p in f.relative_to(path).parts)]
-        if not files:
-            raise InputError("is a folder with no .spacy files; name a file", path)
-    docs = [doc for file in files for doc in read_docbin(file, vocab)]
-    if not any(docs):
-        raise InputError("is empty: it holds no tokens", path)
-    return docs
+def is_path(data: Data) -> bool:
+    return isinstance(data, str | PathLike)
 
 
-def _read_column_docs(
-    table: ColumnFile,
-    vocab: Vocab,
-    n_sents: int,
-    word_column: int | None,
-    tag_column: int,
-    pos_column: int | None,
-) -> list[Doc]:
-    table.check_column(tag_column)
-    word_column, tag_column = table.word_column(word_column), table.tag_column(tag_column)
-    pos_column = table.pos_column(pos_column, word_column, tag_column)
-    words = table.cells(word_column)
-    pos = table.cells(pos_column, may_be_empty=True) if pos_column else None
-    if pos_column and (pos_column - word_column) % (table.width + 1) == 0:
-        raise InputError("--pos-column names the column of the words", table.path)
-    if pos_column and (pos_column - tag_column) % (table.width + 1) == 0:
-        tag_column = max(table.entity_columns(), default=0)
-    tags = table.tags(tag_column) if tag_column else [[UNKNOWN] * len(cells) for cells in words]
-    return column_docs(table, words, tags, vocab, n_sents, pos)
+class Source:
+    """`role` names data that has no path. It can be read once."""
 
+    def __init__(self, data: Any, reading: Reading, role: str = "the data"):
+        self.name: Path | str = Path(data) if is_path(data) else role
+        self.reading, self._data, self._notes = reading, data, Notes(self.name)
+        paths, passed_over = find_files(Path(data)) if is_path(data) else ([], [])
+        self.files = [File(path, reading) for path in paths]
+        for path in passed_over:
+            self._notes.add("passed over {} other file(s)", Place(path))
+        self.has_offsets = False  # known once it is read
 
-def column_docs(
-    table: ColumnFile,
-    words: list[list[str]],
-    tags: list[list[str]],
-    vocab: Vocab,
-    n_sents: int,
-    pos: list[list[str]] | None = None,
-) -> list[Doc]:
-    """Parts of speech go to `tag_`, and to `pos_` too if all are Universal."""
-    if words == tags:
-        raise InputError("--word-column and --tag-column name the same column", table.path)
-    sentences = list(map(TaggedSentence, words, tags))
-    if pos is not None:
-        pos = [["" if cell == "_" else cell for cell in cells] for cells in pos]
-        universal = {cell for cells in pos for cell in cells} <= {"", *UNIVERSAL_TAGS}
-        sentences = [
-            sentence._replace(tags=cells, pos=cells if universal else None)
-            for sentence, cells in zip(sentences, pos, strict=True)
-        ]
-    if table.marks_articles:
-        remaining = iter(sentences)
-        articles = [list(islice(remaining, len(article))) for article in table.articles]
-    else:
-        articles = cut_into_docs(sentences, n_sents, table.path, "-DOCSTART-")
-    return [make_doc(vocab, article) for article in articles]
+    @property
+    def is_table(self) -> bool:
+        return [file.path for file in self.files] == [self.name] and (
+            self.files[0].format is Format.columns
+        )
+
+    def read(self, nlp: Language, *, scored: bool = False, predicted: bool = False) -> list[Doc]:
+        """In Docs that are `scored`, tokens give way to spans. `predicted` ones keep confidence."""
+        self._nlp, self._scored, self._predicted = nlp, scored, predicted
+        found = list(chain(*map(self._read_file, self.files)) if self.files else self._read_given())
+        annotations = [each for each in found if isinstance(each, Annotation)]
+        self.has_offsets = bool(annotations)
+        docs = [each for each in found if isinstance(each, Doc)]
+        docs += span_docs(annotations, nlp, self.reading, self._notes, scored)
+        self._notes.say()
+        if len(self.files) > 1:  # each was checked by itself, and they may have been renamed
+            labels = sorted({entity.label_ for doc in docs for entity in doc.ents})
+            self.reading.labels.check_spellings(
+                dict.fromkeys(labels, Place(self.name)), renamed=True
+            )
+        if not any(docs):
+            raise InputError("is empty: it holds no tokens that were annotated", self.name)
+        if self.reading.partial:
+            for doc in docs:
+                doc.set_ents(list(doc.ents), default="missing")
+        return docs
+
+    def _read_file(self, file: File) -> list[Doc] | list[Annotation]:
+        path, reading, notes, vocab = file.path, self.reading, self._notes, self._nlp.vocab
+        match file.format:
+            case Format.docbin:
+                return self._settled(read_docbin(path, vocab), path)
+            case Format.parquet:
+                rows, features = read_parquet(path)
+                return self._read_records(rows, features or features_beside(path))
+            case Format.json:
+                return self._read_records(
+                    read_records(file.take_text(), path), features_beside(path)
+                )
+            case Format.brat:
+                annotation = read_brat(path, reading.encoding, notes)
+                return to_characters([annotation], reading.offsets, notes)
+            case Format.webanno:
+                annotation = read_webanno(file.take_text(), path, reading.tag_column, notes)
+                return to_characters([annotation], Offsets.utf_16, notes)
+        read = read_conllu if file.format is Format.conllu else read_column_docs
+        docs = read(file.take_text(), path, vocab, reading)
+        reading.labels.apply(docs)
+        return docs
+
+    def _read_given(self) -> list[Doc] | list[Annotation]:
+        if isinstance(self._data, Doc | dict) or not isinstance(self._data, Iterable):
+            raise InputError("must be a path, or a list of Docs or of records", self.name)
+        items = list(self._data)
+        if all(isinstance(item, Doc) for item in items):
+            return self._settled(copied(items, self._nlp.vocab, self._scored), self.name)
+        features = getattr(self._data, "features", None)  # those of a Hugging Face Dataset
+        records = [(Place(self.name, item=number), item) for number, item in enumerate(items, 1)]
+        return self._read_records(records, features and features.to_dict())
+
+    def _settled(self, docs: list[Doc], name: Path | str) -> list[Doc]:
+        # A model that found no entities may still have written its candidates.
+        settle_entities(docs, name, self.reading, self._notes, use_groups=not self._predicted)
+        return docs
+
+    def _read_records(self, records: Records, features: Any) -> list[Doc] | list[Annotation]:
+        if (first := next(records := iter(records), None)) is None:
+            return []
+        records, reading = chain([first], records), self.reading
+        if not is_row(first[1]):
+            return to_characters(list(self._annotations(records)), reading.offsets, self._notes)
+        docs = read_token_lists(records, features, self._nlp.vocab, reading, self._notes)
+        reading.labels.apply(docs)
+        return docs
+
+    def _annotations(self, records: Records) -> Iterator[Annotation]:
+        for place, record in records:
+            with place.blamed():
+                if label_studio.is_task(record) and not (self._predicted and "entities" in record):
+                    yield from label_studio.read_task(record, place, self._notes)
+                else:
+                    yield from read_record(record, place, self._notes, self._predicted)

@@ -1,7 +1,8 @@
 """Tagged sentences as gold Docs."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,7 +10,7 @@ from spacy.tokens import Doc, Span
 from spacy.util import minibatch
 from spacy.vocab import Vocab
 
-from ..errors import InputError
+from ..text.layout import Layout
 from .tags import UNKNOWN, parse_tag, tags_to_spans
 
 logger = logging.getLogger(__name__)
@@ -27,13 +28,12 @@ class TaggedSentence(NamedTuple):
 
 
 def cut_into_docs(
-    sentences: list[TaggedSentence], n_sents: int, path: Path, marker: str
+    sentences: list[TaggedSentence], n_sents: int, path: Path | str, marker: str
 ) -> list[list[TaggedSentence]]:
     """For a file in which no `marker` starts an article."""
-    if n_sents < 1:
-        raise InputError("--n-sents must be 1 or more")
-    note = "%s: no %s lines mark articles, so it is cut into Docs of %d sentence(s)"
-    logger.warning(note, path, marker, n_sents)
+    if len(sentences) > n_sents:
+        note = "%s: no %s divide it into articles, so it is cut into Docs of %d sentence(s)"
+        logger.warning(note, path, marker, n_sents)
     return list(minibatch(sentences, n_sents))
 
 
@@ -41,7 +41,7 @@ def make_doc(vocab: Vocab, sentences: Sequence[TaggedSentence]) -> Doc:
     columns: dict[str, Any] = {
         name: [value for sentence in sentences for value in getattr(sentence, name)]
         for name in ("words", "spaces", "tags", "pos", "lemmas")
-        if getattr(sentences[0], name) is not None
+        if all(getattr(sentence, name) is not None for sentence in sentences)
     }
     starts: list[Any] = [i == 0 for sentence in sentences for i in range(len(sentence.words))]
     doc = Doc(vocab, sent_starts=starts, **columns)
@@ -57,3 +57,14 @@ def make_doc(vocab: Vocab, sentences: Sequence[TaggedSentence]) -> Doc:
         offset += len(sentence.words)
     doc.set_ents(entities, missing=unknown, default="outside")
     return doc
+
+
+def tagged_sentences(doc: Doc) -> Iterator[TaggedSentence]:
+    """In BIO. Where the Doc marks no sentences, they are those that a model would read."""
+    layout = Layout([doc], ())
+    firsts = layout.first_token[layout.starts][1:].tolist()
+    tags = [f"{t.ent_iob_}-{t.ent_type_}" if t.ent_type else t.ent_iob_ or UNKNOWN for t in doc]
+    for start, end in pairwise([0, *(at for at in firsts if doc[at].ent_iob_ != "I"), len(doc)]):
+        tokens = doc[start:end]
+        spaces = [bool(token.whitespace_) for token in tokens]
+        yield TaggedSentence([token.text for token in tokens], tags[start:end], spaces)

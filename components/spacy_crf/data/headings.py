@@ -2,27 +2,32 @@
 
 import re
 
-from .cells import SPLITTERS, Row
+from .cells import SPLITTERS, Row, Splitter
+from .tags import prefix_of
 
 WORDS = re.compile(r"words?|tokens?|form|text", re.I)
 GOLD = re.compile(r"(.*[ _-])?(gold|true|truth).*", re.I)
-TAGS = re.compile(r"((ner?|bio|iob)[ _-]?)?(tags?|labels?)|ner|entity", re.I)
+TAGS = re.compile(r"((ner?|bio|iob)[ _-]?)?(tags?|labels?)|ner?|ne-coarse-lit|entity", re.I)
 POS = re.compile(r"[ux]?pos([ _-]?tags?)?", re.I)
 PREDICTIONS = re.compile(r"(.*[ _-])?(pred|guess|system).*", re.I)
 SENTENCES = re.compile(r"sentence|sent(ence)?[ _-]?(#|id|idx|no|nr)", re.I)
+MISC = re.compile(r"misc", re.I)
 
-_TAG = re.compile(r"[O_?-]|[BIESLUM]-.+")
+
+def named(names: Row, name: re.Pattern[str]) -> list[int]:
+    """The columns, counted from 1."""
+    return [column for column, text in enumerate(names, 1) if name.fullmatch(text)]
 
 
 def is_heading(line: str) -> bool:
     names = re.findall(r'[^\s,;"]+', line)
-    has_words, is_row, *has_tags = (
-        any(map(pattern.fullmatch, names))
-        for pattern in (WORDS, _TAG, GOLD, TAGS, PREDICTIONS, POS)
+    has_words, *has_tags = (
+        any(map(pattern.fullmatch, names)) for pattern in (WORDS, GOLD, TAGS, PREDICTIONS, POS)
     )
-    return has_words and any(has_tags) and not is_row
+    return has_words and any(has_tags) and not any(map(prefix_of, names))
 
 
-def split_heading(line: str, width: int) -> Row:
+def split_heading(line: str, width: int, of_rows: Splitter) -> Row:
     """The columns' names, or none if they cannot be told apart."""
-    return next((names for split in SPLITTERS if len(names := split(line)) == width), ())
+    found = (tuple(name.strip(",; ") for name in split(line)) for split in (of_rows, *SPLITTERS))
+    return next((names for names in found if len(names) == width), ())

@@ -1,15 +1,80 @@
-from pathlib import Path
+"""Labels as a user renames, drops and misspells them."""
 
+import logging
+from collections.abc import Collection, Iterable, Mapping
+
+from spacy.tokens import Doc, Span
+
+from ..confidence import get_confidence, set_confidence
 from ..errors import InputError
+from ..shell import command_line
+from .notes import Place
+
+NO_ENTITY = "O"
+THE_REST = "*"
+
+logger = logging.getLogger(__name__)
 
 
-def check_spellings(first_lines: dict[str, int], path: Path) -> None:
-    """Refuse `per` beside `PER`, which would train as two types. Labels map to their first line."""
-    spellings: dict[str, str] = {}
-    for label, line in first_lines.items():
-        other = spellings.setdefault(label.casefold(), label)
-        if other != label:
-            cause = (
-                f"the label {label!r} is {other!r} on line {first_lines[other]}; use one spelling"
-            )
-            raise InputError(cause, path, line)
+class LabelMap:
+    """`pairs` is as in `PERSON=PER, MISC=O, *=O`. The rest is all that is not named or `kept`."""
+
+    def __init__(self, pairs: str | Mapping[str, str] | None = None, kept: Collection[str] = ()):
+        self.pairs = _parse(pairs) if isinstance(pairs, str) else dict(pairs or {})
+        self._kept = {*kept, *self.pairs.values()}
+        self._seen: set[str] = set()
+
+    def __bool__(self) -> bool:
+        return bool(self.pairs)
+
+    def __str__(self) -> str:
+        return ",".join(map("=".join, self.pairs.items()))
+
+    def __call__(self, label: str) -> str:
+        self._seen.add(label)
+        rest = label if label in self._kept else self.pairs.get(THE_REST, label)
+        return self.pairs.get(label, rest)
+
+    def apply(self, docs: Iterable[Doc]) -> None:
+        for doc in docs if self else ():
+            kept, dropped, sure = [], [], []
+            for entity in doc.ents:
+                if (label := self(entity.label_)) == NO_ENTITY:
+                    dropped.append(entity)
+                    continue
+                kept.append(Span(doc, entity.start, entity.end, label, kb_id=entity.kb_id))
+                if (confidence := get_confidence(entity)) is not None:
+                    sure.append((kept[-1], confidence))
+            for span, confidence in sure:
+                set_confidence(span, confidence)
+            doc.set_ents(kept, outside=dropped, default="unmodified")
+
+    def note_unused(self) -> None:
+        if unused := sorted(self.pairs.keys() - {*self._seen, THE_REST}):
+            note = "--map names %s, but the labels are %s"
+            logger.warning(note, ", ".join(unused), ", ".join(sorted(self._seen)) or "none")
+
+    def check_spellings(self, first_places: Mapping[str, Place], renamed: bool = False) -> None:
+        """Refuse `per` beside `PER`, which would train as two types."""
+        spellings: dict[str, str] = {}
+        new = str if renamed else self
+        for label, place in first_places.items():
+            other = spellings.setdefault(new(label).casefold(), label)
+            if new(other) != new(label):
+                where = first_places[other].seen_from(place.path) or "another place"
+                where = f"{'on' if where.startswith('line') else 'in'} {where}"
+                advice = command_line("--map", str(LabelMap(self.pairs | {label: new(other)})))
+                raise place.error(
+                    f"the label {label!r} is {other!r} {where}; use one spelling, or pass {advice}"
+                )
+
+
+def _parse(text: str) -> dict[str, str]:
+    pairs: dict[str, str] = {}
+    for pair in filter(str.strip, text.split(",")):
+        theirs, _, ours = map(str.strip, pair.partition("="))
+        if not (theirs and ours):
+            raise InputError(f"--map takes pairs such as PERSON=PER,DATE=O, not {pair!r}")
+        if pairs.setdefault(theirs, ours) != ours:
+            raise InputError(f"--map gives {theirs} two meanings")
+    return pairs

@@ -12,7 +12,9 @@ from ..errors import InputError
 logger = logging.getLogger(__name__)
 
 
-def split_docs(docs: Sequence[Doc], shares: Mapping[str, float], seed: int) -> dict[str, list[Doc]]:
+def split_docs(
+    docs: Sequence[Doc], shares: Mapping[str, float], seed: int, has_options: bool = True
+) -> dict[str, list[Doc]]:
     """Give each named part its share of the distinct documents, and "train" the rest.
 
     Docs whose texts differ only in case, spacing or Unicode form are one document.
@@ -25,8 +27,8 @@ def split_docs(docs: Sequence[Doc], shares: Mapping[str, float], seed: int) -> d
     if len(distinct) <= len(shares):
         raise InputError(
             f"{len(distinct)} distinct document(s) are too few for train and "
-            f"{' and '.join(shares)}, as a document is never cut. Add documents; in a column "
-            "file, mark more of them with -DOCSTART- or, if it marks none, lower --n-sents"
+            f"{' and '.join(shares)}, as a document is never cut. Add documents or, in a "
+            "file of sentences with no articles, lower --n-sents"
         )
     random.Random(seed).shuffle(distinct)
 
@@ -38,13 +40,13 @@ def split_docs(docs: Sequence[Doc], shares: Mapping[str, float], seed: int) -> d
     parts: dict[str, list[Doc]] = {name: [] for name in ("train", *shares)}
     for doc, key in zip(docs, keys, strict=True):
         parts[sides.get(key, "train")].append(doc)
-    _note_absent_labels(parts)
+    _note_absent_labels(parts, "try another --seed" if has_options else "name a --dev set")
     return parts
 
 
-def _note_absent_labels(parts: Mapping[str, Sequence[Doc]]) -> None:
+def _note_absent_labels(parts: Mapping[str, Sequence[Doc]], advice: str) -> None:
     labels = {name: {e.label_ for doc in docs for e in doc.ents} for name, docs in parts.items()}
     for name, present in labels.items():
         if absent := sorted(set().union(*labels.values()) - present):
-            note = "%s has no %s entity; add documents or try another --seed"
-            logger.warning(note, name, ", ".join(absent))
+            note = "%s has no %s entity; add documents or %s"
+            logger.warning(note, name, ", ".join(absent), advice)

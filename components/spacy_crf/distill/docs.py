@@ -15,7 +15,7 @@ from ..pipeline.constraints import BEGIN, INSIDE, MISSING
 from ..pipeline.teacher_spans import TEACHER_SPANS
 from ..training.copies import pieces, reordered
 from .duplicates import HeldOut, sentence_edges
-from .labels import LabelMap
+from .labels import TeacherMap
 from .targets import write_targets
 
 # Training draws whole Docs and opens whole files, so both are kept small.
@@ -37,7 +37,7 @@ class Counts:
 class DocWriter:
     nlp: Language  # has the student's tokenizer
     held_out: HeldOut
-    relabel: LabelMap
+    relabel: TeacherMap
 
     def write(self, tagged: Path, folder: Path) -> Counts:
         folder.mkdir()

@@ -1,7 +1,7 @@
 """One run of `label`. The teacher's output is kept for each text, so a second run is quick."""
 
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,7 @@ from ..errors import InputError
 from ..files import atomic_output
 from .docs import Counts, DocWriter
 from .duplicates import HeldOut
-from .labels import LabelMap
+from .labels import TeacherMap
 from .teacher import describe_teacher
 
 # A transformer takes under a minute for this many characters, which is what a kill loses.
@@ -34,11 +34,11 @@ class Labelling:
     nlp: Language  # has the student's tokenizer
     labels: set[str]  # of the gold corpus
     held_out: list[Doc]
-    label_map: str
+    label_map: str | Mapping[str, str] | None
 
     def to_folder(self, output: Path, tag: Callable[[Run, Path], Any]) -> Counts:
         teacher = describe_teacher(self.run.model)
-        relabel = LabelMap(self.label_map, self.labels)
+        relabel = TeacherMap(self.label_map, self.labels)
         if teacher.labels and teacher.lists_all:
             relabel.check(teacher.labels, self.run.model, declared=True)
         run = replace(self.run, candidates=_LOWEST_CANDIDATE)

@@ -11,9 +11,9 @@ import numpy as np
 from spacy.tokens import Doc, SpanGroup
 
 from ..bulk.candidates import Candidate
+from ..data.labels import NO_ENTITY
 from ..pipeline.constraints import BEGIN, INSIDE, MISSING, OUTSIDE
 from ..pipeline.teacher_spans import TEACHER_SPANS
-from .labels import NO_ENTITY
 
 # An entity, or a token's being outside all of them, is taught from this probability on.
 SURE = 0.7

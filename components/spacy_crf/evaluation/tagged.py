@@ -1,12 +1,14 @@
 """Corpora from columns of words and tags, with the entities whose tags break their scheme."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 from enum import StrEnum
 from itertools import chain
 
 import numpy as np
 
+from ..data.labels import NO_ENTITY, LabelMap
 from ..data.tags import UNKNOWN, parse_tag, tags_to_spans
 from .corpus import Corpus, Entity
 
@@ -20,7 +22,7 @@ class FileScheme(StrEnum):
 
 
 def from_words(
-    name: str, sentences: list[list[str]], first_lines: list[int], article_sizes: list[int]
+    name: str, sentences: list[list[str]], lines: Iterable[int], article_sizes: list[int]
 ) -> Corpus:
     """A corpus with no labels yet. An article's size is its number of sentences."""
     words = list(chain.from_iterable(sentences))
@@ -37,7 +39,7 @@ def from_words(
         firsts[np.cumsum(article_sizes) - article_sizes],
         entities=[],
         unknown=np.zeros(len(words), dtype=bool),
-        lines=np.arange(len(words)) + np.repeat(np.array(first_lines) - firsts, sizes),
+        lines=np.fromiter(lines, np.int64, len(words)),
     )
 
 
@@ -82,6 +84,27 @@ def with_tags(
             e for e, shape in zip(entities, shapes, strict=True) if shape in broken
         ),
     )
+
+
+def renamed(corpus: Corpus, labels: LabelMap) -> Corpus:
+    """Entities are renamed whole, so that two do not merge for getting one label."""
+    if not labels:
+        return corpus
+
+    def entities(found: Iterable[Entity]) -> list[Entity]:
+        pairs = ((entity, labels(entity.label)) for entity in found)
+        return [entity._replace(label=label) for entity, label in pairs if label != NO_ENTITY]
+
+    def tag(old: str) -> str:
+        if not corpus.has_chunks:
+            return labels(old)
+        if not (label := parse_tag(old)[1]):
+            return old
+        return NO_ENTITY if labels(label) == NO_ENTITY else f"{old[0]}-{labels(label)}"
+
+    tags = corpus.tags and list(map(tag, corpus.tags))
+    malformed = frozenset(entities(corpus.malformed))
+    return replace(corpus, entities=entities(corpus.entities), tags=tags, malformed=malformed)
 
 
 # An entity's first and last prefix, and whether it directly follows one of its own type.

@@ -1,15 +1,18 @@
 """Going on from a trained model without forgetting the labels that the new data lacks."""
 
 import logging
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import spacy
 import srsly
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from ..data.corpus import read_corpus, write_parts
+from ..credits import is_quantized
+from ..data.corpus import read_as_it_is, write_parts
+from ..data.labels import NO_ENTITY, LabelMap
 from ..data.vectors import save_pipeline
 from ..errors import InputError
 from ..files import atomic_output
@@ -24,6 +27,8 @@ def load_base(model: str | Path) -> Language:
         nlp = spacy.load(model)
     except (OSError, ValueError) as error:
         raise InputError(f"cannot be loaded as a spaCy pipeline: {error}", model) from None
+    if "crf_cascade" in nlp.pipe_factories.values() or is_quantized(nlp.config):
+        raise InputError("cannot learn; name a pipeline that it was made from", model)
     if len(_recognizers(nlp)) != 1:
         raise InputError("must have one crf_ner component to go on from", model)
     return nlp
@@ -60,20 +65,41 @@ def labels_of(docs: Iterable[Doc]) -> set[str]:
     return {entity.label_ for doc in docs for entity in doc.ents}
 
 
-def lacking_labels(base: Language, docs: Iterable[Doc]) -> set[str]:
-    return set(base.pipe_labels[recognizer_name(base)]) - labels_of(docs)
+def changes_to(base: Language, labels: LabelMap) -> LabelMap:
+    """The part of `--map` that renames or drops labels of the base."""
+    own = set(base.pipe_labels[recognizer_name(base)]) - set(labels.pairs.values())
+    return LabelMap({label: labels(label) for label in sorted(own) if labels(label) != label})
 
 
-def fill_corpus(model: str, parts: Mapping[str, Path], output: Path) -> None:
-    """Write each part with the base's labels filled in, and a card that says which."""
+def rename_base(base: Language, changes: LabelMap) -> None:
+    """A label that is merged into another of its own is dropped."""
+    pipe: Any = base.get_pipe(recognizer_name(base))
+    kept: dict[str, str] = {}
+    for label in sorted(pipe.labels, key=changes.pairs.__contains__):
+        kept.setdefault(changes(label), label)
+    kept.pop(NO_ENTITY, None)
+    if not kept:
+        raise InputError("--map drops every label of the base; keep one, or leave out --base")
+    pipe.keep_labels(kept)
+
+
+def lacking_labels(base: Language, docs: Iterable[Doc], changes: LabelMap) -> set[str]:
+    own = map(changes, base.pipe_labels[recognizer_name(base)])
+    return set(own) - labels_of(docs) - {NO_ENTITY}
+
+
+def fill_corpus(
+    model: str, parts: Mapping[str, Path], output: Path, changes: LabelMap
+) -> list[dict[str, str]]:
+    """Write each part with the base's labels filled in, and a card with the sources it gives."""
     base = load_base(model)
-    corpus = {name: read_corpus(path, base) for name, path in parts.items()}
-    lacking = lacking_labels(base, corpus["train"])
+    corpus = {name: read_as_it_is(path, base) for name, path in parts.items()}
+    lacking = lacking_labels(base, corpus["train"], changes)
     sources = []
     for name, docs in corpus.items():
         # Dev too: or else the epoch that has forgotten most would score best.
         if labels := lacking - labels_of(docs):
-            count = fill_labels(base, docs, labels)
+            count = fill_labels(base, docs, labels, changes)
             note = f"{', '.join(sorted(labels))} in {name}: {count:,} entities"
             note += ", model-labelled by the base model"
             logger.warning(note)
@@ -83,17 +109,21 @@ def fill_corpus(model: str, parts: Mapping[str, Path], output: Path) -> None:
     write_parts(corpus, output)
     with atomic_output(output / "card.json") as draft:
         srsly.write_json(draft, {"sources": sources})
+    return sources
 
 
-def fill_labels(base: Language, docs: Sequence[Doc], labels: set[str]) -> int:
+def fill_labels(
+    base: Language, docs: Sequence[Doc], labels: set[str], changes: Callable[[str], str] = str
+) -> int:
     """Add the base's entities of these types where they touch no gold entity, and count them."""
     count = 0
     for doc, tagged in zip(docs, base.pipe(map(_with_gold_preset, docs)), strict=True):
         taken = {token.i for entity in doc.ents for token in entity}
         found = [
-            Span(doc, entity.start, entity.end, entity.label_)
+            Span(doc, entity.start, entity.end, changes(entity.label_))
             for entity in tagged.ents
-            if entity.label_ in labels and taken.isdisjoint(range(entity.start, entity.end))
+            if changes(entity.label_) in labels
+            and taken.isdisjoint(range(entity.start, entity.end))
         ]
         doc.set_ents(found, default="unmodified")
         count += len(found)

@@ -12,9 +12,6 @@ from ..text.layout import IGNORABLE
 from ..text.words import describe
 from .base import recognizer_name
 
-VECTORS = "assets/vectors"
-BASE = "assets/base"
-TRANSFORMER = "assets/transformer"
 _DEFAULT = Path(__file__).parents[1] / "training" / "default.cfg"
 _CONTINUING_RATE = 0.001  # at a new model's rate, the base forgets what it knew
 
@@ -25,7 +22,7 @@ def needs_all_tokens(docs: Iterable[Doc]) -> bool:
     return any(describe(text).kind in IGNORABLE.values() for text in edges)
 
 
-def new_config(nlp: Language, *, read_all_tokens: bool, vectors: str = VECTORS) -> Config:
+def new_config(nlp: Language, vectors: str, *, read_all_tokens: bool) -> Config:
     config = _for_pipeline(nlp)
     if nlp.vocab.vectors.size:
         config["paths"]["vectors"] = vectors
@@ -36,7 +33,11 @@ def new_config(nlp: Language, *, read_all_tokens: bool, vectors: str = VECTORS) 
 
 def use_transformer(config: Config, name: str) -> None:
     """The recipe of configs/nl_ner_trf.cfg."""
-    encoder = {"@architectures": "spacy_crf.TransformerEncoder.v1", "name": name}
+    encoder = {
+        "@architectures": "spacy_crf.TransformerEncoder.v2",
+        "name": name,
+        "frozen_layers": 0,
+    }
     config["components"]["crf_ner"]["model"]["tok2vec"] = encoder
     config["paths"]["vectors"] = None
     training = config["training"]
@@ -66,15 +67,15 @@ def student_config(config: Config) -> Config:
     return student
 
 
-def continuing_config(base: Language) -> Config:
+def continuing_config(base: Language, folder: str) -> Config:
     config = _for_pipeline(base)
     name = recognizer_name(base)
-    config["components"]["crf_ner"] = {"source": BASE, "component": name}
+    config["components"]["crf_ner"] = {"source": folder, "component": name}
     if any(name in getattr(pipe, "listening_components", ()) for _, pipe in base.pipeline):
         config["components"]["crf_ner"]["replace_listeners"] = ["model.tok2vec"]
     if base.vocab.vectors.size:
-        config["paths"]["vectors"] = BASE
-    copy_tokenizer = {"@callbacks": "spacy.copy_from_base_model.v1", "tokenizer": BASE}
+        config["paths"]["vectors"] = folder
+    copy_tokenizer = {"@callbacks": "spacy.copy_from_base_model.v1", "tokenizer": folder}
     config["initialize"]["before_init"] = copy_tokenizer
     config["training"]["optimizer"]["learn_rate"]["peak"] = _CONTINUING_RATE
     return config

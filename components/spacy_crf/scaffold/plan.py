@@ -1,68 +1,51 @@
 """What `spacy-crf init` was asked for, with its data read and checked."""
 
-import codecs
 import logging
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..data.alignment import BadSpans
-from ..data.corpus import N_SENTS, read_corpus
+from ..data.corpus import Data, Source
+from ..data.labels import LabelMap
 from ..data.language import blank_pipeline
+from ..data.options import Reading
 from ..data.split import split_docs
 from ..data.vectors import load_vectors
 from ..errors import InputError
 from ..extras import require_extra
 from ..layers.pretrained import load_config_and_tokenizer
+from ..nn.bert import is_like_bert
 from ..pipeline.tokenizer import read_markup
+from ..shell import command_line
+from ..training.quantize import described_by, transformers_in
 from ..wheels.model import model_name
-from .base import labels_of, lacking_labels, load_base, recognizer_name
+from .base import changes_to, labels_of, lacking_labels, load_base, recognizer_name
 
 DEV_SHARE = 0.2
+_ROLES = {"data": "the data", "dev": "the dev set", "test": "the test set"}
 
 logger = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Reading:
-    """The options of `spacy-crf convert`."""
-
-    encoding: str | None = None
-    n_sents: int = N_SENTS
-    word_column: int | None = None
-    tag_column: int = -1
-    partial: bool = False
-    bad_spans: BadSpans = BadSpans.stop
-
-    def as_arguments(self) -> list[str]:
-        arguments = []
-        for option in fields(self):
-            value = getattr(self, option.name)
-            if value == option.default:
-                continue
-            if option.name == "encoding":
-                value = codecs.lookup(value).name  # "Latin 1" has a space; its real name has none
-            flag = "--" + option.name.replace("_", "-")
-            arguments.append(flag if value is True else f"{flag}={value}")
-        return arguments
 
 
 @dataclass
 class Plan:
     nlp: Language  # the base model, or a blank pipeline that holds the vectors
     name: str
-    files: dict[str, Path]  # "data", and perhaps "dev" and "test"
-    docs: dict[str, list[Doc]]  # for each of `files`
+    docs: dict[str, list[Doc]]  # of "data", and perhaps "dev" and "test"
+    files: dict[str, Path]  # for those of them that came from a path
+    parts: dict[str, list[Doc]]  # "train", "dev" and perhaps "test"
     reading: Reading
     vectors: str | None
     base: str | None
+    base_map: LabelMap  # what becomes of the base's labels
     transformer: str | None
+    fits_8_bits: bool  # of its transformer
 
 
 def make_plan(
-    files: dict[str, Path],
+    data: dict[str, Data],
     reading: Reading,
     *,
     lang: str | None,
@@ -76,24 +59,27 @@ def make_plan(
         if base:
             raise InputError("--transformer and --base each give the encoder; choose one")
         require_extra("transformers", "--transformer")
-        load_config_and_tokenizer(transformer)
+    described = load_config_and_tokenizer(transformer)[0].to_dict() if transformer else None
     nlp = _pipeline(lang, vectors, base)
     read_markup(nlp, markup)
     name = model_name(name, nlp.meta["lang"])
-    try:
-        codecs.lookup(reading.encoding or "utf-8")
-    except LookupError:
-        raise InputError(f"unknown encoding {reading.encoding!r}") from None
-    docs = {role: read_corpus(path, nlp, **vars(reading)) for role, path in files.items()}
+    sources = {role: Source(each, reading, _ROLES[role]) for role, each in data.items()}
+    docs = {role: source.read(nlp) for role, source in sources.items()}
+    names = {role: source.name for role, source in sources.items()}
     parts = {"train": docs["data"]} | {role: docs[role] for role in docs if role != "data"}
     if "dev" not in parts:
-        parts |= split_docs(docs["data"], {"dev": DEV_SHARE}, seed=0)
-    _check_parts(parts, files)
+        parts |= split_docs(docs["data"], {"dev": DEV_SHARE}, seed=0, has_options=False)
+    base_map = changes_to(nlp, reading.labels) if base else LabelMap()
+    reading.labels.note_unused()
+    _check_parts(parts, names)
     if base:
-        _check_labels(nlp, parts["train"], files["data"])
+        _check_labels(lacking_labels(nlp, parts["train"], base_map), parts["train"], names["data"])
     if vectors:
         load_vectors(nlp, vectors)
-    return Plan(nlp, name, files, docs, reading, vectors, base, transformer)
+    files = {role: path for role, path in names.items() if isinstance(path, Path)}
+    encoders = [described] if described else list(map(described_by, transformers_in(nlp)))
+    fits = all(map(is_like_bert, encoders))
+    return Plan(nlp, name, docs, files, parts, reading, vectors, base, base_map, transformer, fits)
 
 
 def _pipeline(lang: str | None, vectors: str | None, base: str | None) -> Language:
@@ -111,7 +97,7 @@ def _pipeline(lang: str | None, vectors: str | None, base: str | None) -> Langua
     return nlp
 
 
-def _check_parts(parts: dict[str, list[Doc]], files: dict[str, Path]) -> None:
+def _check_parts(parts: dict[str, list[Doc]], files: dict[str, Path | str]) -> None:
     trained_on = {doc.text for doc in parts["train"] if len(doc)}
     for name, docs in parts.items():
         path = files.get(name, files["data"])
@@ -131,18 +117,18 @@ def _check_parts(parts: dict[str, list[Doc]], files: dict[str, Path]) -> None:
         )
 
 
-def _check_labels(base: Language, train: list[Doc], path: Path) -> None:
-    lacking = lacking_labels(base, train)
+def _check_labels(lacking: set[str], train: list[Doc], path: Path | str) -> None:
     spelt = {label.casefold(): label for label in labels_of(train)}
     for label in sorted(lacking):
         if other := spelt.get(label.casefold()):
-            raise InputError(
-                f"the label {other!r} is {label!r} in the base; use one spelling", path
-            )
+            advice = f"use one spelling, or add {other}={label} to --map"
+            raise InputError(f"the label {other!r} is {label!r} in the base; {advice}", path)
     if lacking:
         logger.warning(
             "%s: has no %s. The base model's predictions of these will be filled in outside your "
-            "entities, as model-labelled data, so that it does not forget them",
+            "entities, as model-labelled data, so that it does not forget them. "
+            "To drop one, pass %s",
             path,
             ", ".join(sorted(lacking)),
+            command_line("--map", f"{min(lacking)}=O"),
         )

@@ -1,35 +1,30 @@
 """Writes a project's files. Inputs are copied in under fixed names, so the folder can be moved
 and none of the user's paths reaches project.yml, where `$` and quotes have a meaning."""
 
+import codecs
 import re
 import shutil
+from collections.abc import Iterator
+from dataclasses import fields
 from pathlib import Path
-from typing import Any
 
 import jinja2
 import srsly
 
-from ..credits import encoder_credits, own_vectors_credit
 from ..data.corpus import write_docbin
-from ..data.vectors import save_pipeline
+from ..data.options import Reading
+from ..data.source import companions_of, find_files
+from ..data.text import ending_of
 from ..errors import InputError
 from ..files import atomic_output, draft_folder, move_entries
-from .base import save_base
-from .config import (
-    BASE,
-    TRANSFORMER,
-    VECTORS,
-    continuing_config,
-    needs_all_tokens,
-    new_config,
-    student_config,
-    use_transformer,
-)
+from .assets import BASE, VECTORS, filler_of, has_transformer, write_configs
+from .cards import cascade_card, project_card, student_card
 from .plan import DEV_SHARE, Plan
 
 _CONFIG_NOTES = {
     "config.cfg": "# The variables in project.yml override seed, epochs and min_steps.\n\n",
     "student.cfg": "# project.yml overrides seed, epochs, min_steps and tokens.\n\n",
+    "fast.cfg": "# The cascade's fast model. project.yml overrides seed, epochs and min_steps.\n\n",
 }
 _SCORED_ON = {
     "dev": "the dev set, which also chose the epoch, so new text may score lower",
@@ -55,41 +50,36 @@ def write_project(plan: Plan, folder: Path) -> None:
 
 
 def _write_files(plan: Plan, folder: Path) -> None:
-    (folder / "assets").mkdir(parents=True)
-    read_all_tokens = any(map(needs_all_tokens, plan.docs.values()))
-    if plan.base:
-        save_base(plan.nlp, folder / BASE, read_all_tokens=read_all_tokens)
-        config = continuing_config(plan.nlp)
-    else:
-        config = new_config(plan.nlp, read_all_tokens=read_all_tokens)
-        if plan.vectors:
-            save_pipeline(plan.nlp, folder / VECTORS)
-    slow_base = bool(plan.base and encoder_credits(plan.nlp.config))
-    student = student_config(
-        new_config(plan.nlp, read_all_tokens=read_all_tokens, vectors=BASE) if slow_base else config
-    )
-    if plan.transformer:
-        use_transformer(config, _copy_transformer(plan.transformer, folder))
-    for name, settings in ("config.cfg", config), ("student.cfg", student):
+    options = " ".join(["--config config.cfg", *_arguments(plan.reading)])
+    configs = write_configs(plan, folder)
+    config = configs["config.cfg"]
+    for name, settings in configs.items():
         text = _CONFIG_NOTES[name] + settings.to_str(interpolate=False) + "\n"
         (folder / name).write_text(text, encoding="utf-8")
 
-    scored = "test" if "test" in plan.files else "dev"
-    srsly.write_json(folder / "card.json", _card(plan) | {"scored_on": _SCORED_ON[scored]})
-    srsly.write_json(folder / "student.json", _student_card(plan))
+    scored = "test" if "test" in plan.docs else "dev"
+    srsly.write_json(folder / "card.json", project_card(plan) | {"scored_on": _SCORED_ON[scored]})
+    srsly.write_json(folder / "student.json", student_card(plan))
+    if has_transformer(plan):
+        srsly.write_json(folder / "cascade.json", cascade_card(plan))
     values = {
         "lang": plan.nlp.lang,
         "name": plan.name,
-        "files": {role: _copy_data(plan, role, folder) for role in plan.files},
+        "files": {role: _copy_data(plan, role, folder) for role in plan.docs},
         "parts": ["train", "dev", "test"] if scored == "test" else ["train", "dev"],
-        "options": " ".join(["--config config.cfg", *plan.reading.as_arguments()]),
+        # Data that came as objects is saved as it was read.
+        "options": {r: options if r in plan.files else "--config config.cfg" for r in plan.docs},
         "dev_share": DEV_SHARE,
         "base": plan.base and BASE,
+        "filler": filler_of(plan),
+        "fill_options": f" {_argument('map', str(plan.base_map))}" if plan.base_map else "",
         "vectors": plan.vectors and VECTORS,
         "transformer": bool(plan.transformer),
-        "teaches": bool(plan.transformer or slow_base),
+        "teaches": has_transformer(plan),
+        "fits_8_bits": plan.fits_8_bits,
         "length": config["initialize"]["after_init"],
-        "student": student,
+        "fast_epochs": configs.get("fast.cfg", config)["initialize"]["after_init"]["epochs"],
+        "student": configs["student.cfg"],
     }
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
@@ -102,59 +92,46 @@ def _write_files(plan: Plan, folder: Path) -> None:
         (folder / name).write_text(text, encoding="utf-8")
 
 
-def _copy_transformer(name: str, folder: Path) -> str:
-    if not Path(name).is_dir():
-        return name
-    (folder / TRANSFORMER).mkdir()
-    for file in filter(Path.is_file, Path(name).iterdir()):
-        shutil.copyfile(file, folder / TRANSFORMER / file.name)
-    return TRANSFORMER
+def _arguments(reading: Reading) -> Iterator[str]:
+    """The options of `convert` that give this reading."""
+    spelt = {"map": str(reading.labels), "tag_names": ",".join(reading.names_of_tags)}
+    # "Latin 1" has a space; its real name has none.
+    spelt["encoding"] = codecs.lookup(reading.encoding or "utf-8").name
+    for option in fields(reading):
+        if (value := getattr(reading, option.name)) is True:
+            yield f"--{option.name}"
+        elif value != option.default and spelt.get(option.name, "given"):
+            yield _argument(option.name, spelt.get(option.name) or str(value))
+
+
+def _argument(name: str, value: str) -> str:
+    flag = f"--{name.replace('_', '-')}"
+    if not value.isprintable() or re.search(r"""["'$\\]""", value):
+        raise InputError(
+            f"a project's steps cannot hold the quote, $ or backslash in {flag}. Run "
+            "`spacy-crf convert` with that option, and give its output to `init`"
+        )
+    return f"{flag}={value}" if re.fullmatch(r"[\w,=.-]+", value) else f"{flag} '{value}'"
 
 
 def _copy_data(plan: Plan, role: str, folder: Path) -> str:
-    source = plan.files[role]
-    if source.is_dir():
-        name = f"assets/{role}.spacy"
-        write_docbin(plan.docs[role], folder / name)
-    else:
-        # The ending tells the format.
-        ending = source.suffix.lower()
-        name = f"assets/{role}{ending if re.fullmatch(r'[.a-z0-9]+', ending) else '.conll'}"
+    if (source := plan.files.get(role)) is None:
+        write_docbin(plan.docs[role], folder / (name := f"assets/{role}.spacy"))
+        return name
+    files = [each for file in find_files(source)[0] for each in (file, *companions_of(file))]
+    if files == [source]:
+        # The ending may tell the format.
+        ending = ending_of(source) if re.fullmatch(r"[.a-z0-9]+", ending_of(source)) else ".conll"
+        name = f"assets/{role}{ending}{'.gz' * (source.suffix.lower() == '.gz')}"
         shutil.copyfile(source, folder / name)
-    return name
-
-
-def _vector_credits(plan: Plan) -> list[dict[str, str]]:
-    return [own_vectors_credit(Path(plan.vectors).resolve())] if plan.vectors else []
-
-
-def _student_card(plan: Plan) -> dict[str, Any]:
-    """Laid over the project's card. Beside a transformer, only the student reads the vectors."""
-    return {
-        "description": "Named entities from a CRF that also learnt from model-labelled text.",
-        "sources": _vector_credits(plan) if plan.transformer else [],
-    }
-
-
-def _card(plan: Plan) -> dict[str, Any]:
-    sources: list[Any] = [
-        {"name": f"Corpus: {path.resolve().name}"} for path in plan.files.values()
-    ]
-    terms = ""
-    if not plan.transformer:
-        sources += _vector_credits(plan)
-    if plan.base:
-        # The weights stay bound by the terms of what the base was trained on.
-        meta = plan.nlp.meta
-        terms = meta.get("license") or ""
-        name = f"Base model: {meta['lang']}_{meta['name']} {meta['version']}"
-        sources += [{"name": name, "license": terms or "not stated"}, *(meta.get("sources") or [])]
-    encoder = "a transformer" if plan.transformer else "a char-CNN + BiLSTM"
-    return {
-        "description": "Named entities from a CRF."
-        if plan.base
-        else f"Named entities from {encoder} + CRF.",
-        "author": "",
-        "license": terms,
-        "sources": sources,
-    }
+        return name
+    for file in files:
+        copy = (
+            folder
+            / "assets"
+            / role
+            / file.relative_to(source if source.is_dir() else source.parent)
+        )
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(file, copy)
+    return f"assets/{role}"

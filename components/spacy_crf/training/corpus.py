@@ -1,11 +1,13 @@
+import functools
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.training import Corpus, Example
-from spacy.training.corpus import FILE_TYPE, walk_corpus
+from spacy.training import Example
 
+from ..data.corpus import read_as_it_is, read_docbin
+from ..data.source import find_files
 from ..errors import InputError
 from .copies import bare
 
@@ -20,13 +22,23 @@ def create_corpus(
 ) -> Callable[[Language], Iterable[Example]]:
     """Read whole Docs with their own tokens and sentences, which `spacy.Corpus` cannot."""
 
-    def read(nlp: Language) -> Iterator[Example]:
+    @functools.cache  # so its notes are said once, and not in every epoch
+    def converted(nlp: Language) -> list[Doc]:
+        return read_as_it_is(Path(str(path)), nlp)
+
+    def docs(nlp: Language) -> Iterator[Doc]:
         if path is None:
             raise InputError("a corpus has no path: set --paths.train and --paths.dev")
-        if not Path(path).exists():
-            raise InputError("no such file or folder", path)
+        files, _ = find_files(Path(path))
+        if files[0].suffix != ".spacy":
+            yield from converted(nlp)
+            return
+        for file in files:  # one at a time, for a corpus that is streamed
+            yield from read_docbin(file, nlp.vocab)
+
+    def read(nlp: Language) -> Iterator[Example]:
         empty = True
-        for doc in Corpus(path).read_docbin(nlp.vocab, walk_corpus(path, FILE_TYPE)):
+        for doc in filter(len, docs(nlp)):
             empty = False
             example = make_example(doc)
             yield from augmenter(nlp, example) if augmenter else [example]

@@ -1,5 +1,6 @@
 import shutil
 from configparser import InterpolationError
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -36,15 +37,17 @@ def train(
         raise InputError("is a file; name a folder to write", output)
     if not {path.name for path in finished_entries(output)} <= _OUTPUTS:
         raise InputError("holds other files than a training run's; choose another folder", output)
-    torch.set_num_threads(threads)
     if gpu_id >= 0:
         try:
             require_gpu(gpu_id)
         except ValueError as error:
             raise InputError(f"{error}. Leave out --gpu-id to train on the CPU.") from None
-    nlp = _initialize(config_path, overrides, gpu_id)
-    check_dev_set(nlp)
-    with threadpool_limits(threads):
+    with ExitStack() as limits:  # a notebook gets its threads back
+        limits.callback(torch.set_num_threads, torch.get_num_threads())
+        torch.set_num_threads(threads)
+        nlp = _initialize(config_path, overrides, gpu_id)
+        check_dev_set(nlp)
+        limits.enter_context(threadpool_limits(threads))
         if resume:
             _train_with_checkpoints(nlp, output)
             return

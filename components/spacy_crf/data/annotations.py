@@ -1,0 +1,42 @@
+"""What every format with offsets is read into, before its text is cut into tokens."""
+
+from collections.abc import Callable, Hashable, Sequence, Set
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from .notes import Place
+
+UNKEPT_LINKS = "left out {} relation(s), attribute(s) or other annotation(s) that mark no span"
+
+
+class Mark(NamedTuple):
+    start: int
+    end: int
+    label: str  # empty where the tokens are unknown
+    quote: str | None = None  # what the file says that it covers
+    confidence: float | None = None
+    place: Place | None = None  # if it has a line of its own
+    gaps: tuple[tuple[int, int], ...] = ()  # between its pieces
+
+    def moved(self, move: Callable[[int], int]) -> "Mark":
+        gaps = tuple((move(start), move(end)) for start, end in self.gaps)
+        return self._replace(start=move(self.start), end=move(self.end), gaps=gaps)
+
+    @property
+    def pieces(self) -> list[tuple[int, int]]:
+        edges = [self.start, *(edge for gap in self.gaps for edge in gap), self.end]
+        return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+@dataclass(slots=True)
+class Annotation:
+    """One annotator's work on one text. Offsets count in the file's own unit."""
+
+    place: Place
+    text: str
+    marks: list[Mark]
+    key: Hashable = None  # shared by the annotations of one task
+    partial: bool = False
+    token_edges: Set[int] = frozenset()  # the marks' edges that lay between the tool's tokens
+    sentence_starts: Sequence[int] = ()
+    from_doccano: bool = False

@@ -1,0 +1,158 @@
+"""JSON with spans: Prodigy, doccano, `Doc.to_json`, and spaCy's (text, entities) pairs."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from spacy.tokens import Doc
+
+from ..errors import InputError
+from .annotations import UNKEPT_LINKS, Annotation, Mark
+from .json_records import fields_of, list_in, quoted
+from .notes import Notes, Place
+from .offsets import Unit, places_in
+
+_TEXT_KEYS = ("text", "data")
+_SPAN_KEYS = ("spans", "entities", "ents", "label", "labels", "annotations")
+_DOCCANO_KEYS = {"comments", "annotation_approver"}
+
+
+def read_record(record: Any, place: Place, notes: Notes, predicted: bool) -> Iterator[Annotation]:
+    """If `predicted`, "entities" wins over the gold spans that `tag` keeps from its input."""
+    if _is_pair(record):
+        record = {**record[1], "text": record[0]}
+    if not isinstance(record, Mapping):
+        cause = 'expected an object such as {"text": "...", "spans": []}, or a pair of a text and '
+        raise InputError(cause + '{"entities": []}')
+    fields = fields_of(record)
+    if "text" not in fields and any(map(_is_pair, pairs := list_in(fields, "annotations"))):
+        for number, pair in enumerate(pairs, 1):
+            with (item := place._replace(item=number)).blamed():
+                yield from read_record(pair, item, notes, predicted) if pair else ()
+    elif _is_accepted(fields):
+        notes.add(UNKEPT_LINKS, place, len(list_in(fields, "relations")))
+        yield _annotation(fields, place, predicted)
+    else:
+        notes.add("left out {} line(s) whose answer is reject or ignore", place)
+
+
+def _is_pair(record: Any) -> bool:
+    is_two = isinstance(record, list | tuple) and len(record) == 2
+    return is_two and isinstance(record[0], str) and isinstance(record[1], Mapping)
+
+
+def _is_accepted(fields: dict[str, Any]) -> bool:
+    answer = str(fields.get("answer", "accept")).strip().lower()
+    if answer not in ("accept", "reject", "ignore"):
+        raise InputError(f"the answer {answer[:60]!r} is not accept, reject or ignore")
+    return answer == "accept"
+
+
+def _annotation(fields: dict[str, Any], place: Place, predicted: bool) -> Annotation:
+    text = next((fields[key] for key in _TEXT_KEYS if key in fields), None)
+    if not isinstance(text, str):
+        advice = "; run `spacy convert` on it first" if "paragraphs" in fields else ""
+        raise InputError(f'has no "text" string{advice}')
+    # Prodigy's yes/no view asks about one span and says nothing of the rest.
+    partial = fields.get("partial", fields.get("_view_id") == "ner")
+    if not isinstance(partial, bool):
+        raise InputError('"partial" must be true or false, with no quotes')
+    marks = [mark for span in _listed_spans(fields, predicted) for mark in read_span(span)]
+    if not predicted:
+        marks = [mark._replace(confidence=None) for mark in marks]
+    tokens = _with_offsets(fields, "tokens")
+    given_edges = {token[side] for token in tokens for side in ("start", "end")}
+    sentences = _with_offsets(fields, "sents") or [t for t in tokens if t.get("is_sent_start")]
+    # `tag` keeps the fields of its input, but counts characters.
+    from_doccano = bool(_DOCCANO_KEYS & fields.keys()) and all(m.quote is None for m in marks)
+    key = fields.get("_input_hash", fields.get("id") if from_doccano else None)
+    return Annotation(
+        place,
+        text,
+        marks,
+        key=None if key is None else str(key),
+        partial=partial,
+        token_edges=given_edges & {edge for mark in marks for edge in mark[:2]},
+        sentence_starts=[sentence["start"] for sentence in sentences],
+        from_doccano=from_doccano,
+    )
+
+
+def _listed_spans(fields: dict[str, Any], predicted: bool) -> list[Any]:
+    if isinstance(fields.get("spans"), Mapping):  # the groups of `Doc.to_json`
+        groups = fields.pop("spans")
+        if not fields.get("ents") and "sc" in groups:
+            return list_in(groups, "sc")
+    lists = {k: list(fields[k]) for k in _SPAN_KEYS if isinstance(fields.get(k), list | tuple)}
+    if predicted and "entities" in lists:
+        return lists["entities"]
+    # "label" and "labels" may also name the classes of the whole text.
+    filled = [key for key, items in lists.items() if any(not isinstance(i, str) for i in items)]
+    if len(filled) > 1:
+        raise InputError(f'has spans in both "{filled[0]}" and "{filled[1]}"; keep one')
+    if filled:
+        return lists[filled[0]]
+    # Prodigy leaves "spans" out where nothing was marked.
+    if [] in lists.values() or ("answer" in fields and "spans" not in fields):
+        return []
+    raise InputError('has no list of spans; for a text with no entities, write "spans": []')
+
+
+def read_span(span: Any) -> list[Mark]:
+    """One for each label: Label Studio lists them."""
+    is_triple = isinstance(span, list | tuple) and len(span) == 3
+    fields = (
+        dict(zip(("start", "end", "label"), span, strict=True)) if is_triple else fields_of(span)
+    )
+    start, end = (
+        _offset(fields.get(side, fields.get(f"{side}_offset"))) for side in ("start", "end")
+    )
+    if start is None or end is None:
+        raise InputError(f"the span {quoted(span)} needs whole numbers for its start and end")
+    labels: list[Any] = list_in(fields, "labels") if "labels" in fields else [fields.get("label")]
+    if not all(isinstance(label, str) and label.strip() for label in labels):
+        raise InputError(f"the span {quoted(span)} needs a name for its label")
+    quote, confidence = fields.get("text"), fields.get("confidence")
+    if not (isinstance(confidence, int | float) and 0 <= confidence <= 1):
+        confidence = None
+    labels = labels if labels and _is_accepted(fields) else [""]
+    quote = None if quote is None else str(quote)
+    return [Mark(start, end, label.strip(), quote, confidence) for label in labels]
+
+
+def _offset(value: Any) -> int | None:
+    # pandas writes 8 as 8.0, and a CSV converter as "8".
+    whole = re.fullmatch(r"(-?[0-9]{1,18})(\.0)?", str(value))
+    return int(whole[1]) if whole else None
+
+
+def _with_offsets(fields: dict[str, Any], key: str) -> list[dict[str, Any]]:
+    return [
+        item
+        for item in list_in(fields, key)
+        if isinstance(item, dict) and type(item.get("start")) is type(item.get("end")) is int
+    ]
+
+
+def doccano_records(docs: Iterable[Doc]) -> Iterator[dict[str, Any]]:
+    """doccano counts as its browser does. "Comments" shows that when the file is read again."""
+    for number, doc in enumerate(docs, 1):
+        at = places_in(doc.text, Unit(utf_16=True)).tolist()
+        spans = [[at[ent.start_char], at[ent.end_char], ent.label_] for ent in doc.ents]
+        yield {"id": number, "text": doc.text, "label": spans, "Comments": []}
+
+
+def prodigy_records(docs: Iterable[Doc]) -> Iterator[dict[str, Any]]:
+    for doc in docs:
+        tokens = [
+            {"text": t.text, "start": t.idx, "end": t.idx + len(t), "id": t.i}
+            | {"ws": bool(t.whitespace_)}
+            | ({"is_sent_start": True} if t.i and t.is_sent_start else {})
+            for t in doc
+        ]
+        spans = [
+            {"start": ent.start_char, "end": ent.end_char, "label": ent.label_, "text": ent.text}
+            | {"token_start": ent.start, "token_end": ent.end - 1}
+            for ent in doc.ents
+        ]
+        yield {"text": doc.text, "tokens": tokens, "spans": spans, "answer": "accept"}

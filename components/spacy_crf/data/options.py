@@ -1,0 +1,57 @@
+"""How annotated data is to be read. Each field is an option of `spacy-crf convert`."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+from ..errors import InputError
+from .labels import LabelMap
+from .text import check_encoding
+
+N_SENTS = 10
+
+
+class BadSpans(StrEnum):
+    """What to do with spans that overlap or miss token boundaries."""
+
+    stop = "stop"
+    unknown = "unknown"  # their tokens count as not annotated
+    widen = "widen"  # to whole tokens; of those that overlap, the longest is kept
+
+
+class Offsets(StrEnum):
+    characters = "characters"
+    utf_16 = "utf-16"  # as a browser counts: most emoji are two
+
+
+@dataclass(frozen=True)
+class Reading:
+    encoding: str | None = None
+    n_sents: int = N_SENTS
+    word_column: int | None = None
+    tag_column: int = -1
+    pos_column: int | None = None
+    partial: bool = False
+    bad_spans: BadSpans = BadSpans.stop
+    offsets: Offsets | None = None
+    tag_names: str | Sequence[str] | None = None
+    spans_key: str | None = None
+    map: str | Mapping[str, str] | LabelMap | None = None
+
+    def __post_init__(self) -> None:
+        check_encoding(self.encoding)
+        if self.n_sents < 1:
+            raise InputError("--n-sents must be 1 or more")
+        for name, choices in ("bad_spans", BadSpans), ("offsets", Offsets):
+            if getattr(self, name) not in (None, *choices):
+                raise InputError(f"`{name}` must be one of {', '.join(choices)}")
+
+    @cached_property
+    def labels(self) -> LabelMap:
+        return self.map if isinstance(self.map, LabelMap) else LabelMap(self.map)
+
+    @property
+    def names_of_tags(self) -> list[str]:
+        names = self.tag_names or []
+        return [name.strip() for name in (names.split(",") if isinstance(names, str) else names)]

@@ -1,0 +1,119 @@
+"""Annotations with offsets as gold Docs."""
+
+import logging
+from collections.abc import Iterable
+from dataclasses import replace
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..confidence import confidences_at
+from ..errors import InputError
+from .agreement import merge_repeats
+from .alignment import CharSpan, cut_tokens, set_entities, set_sentences
+from .annotations import Annotation, Mark
+from .labels import NO_ENTITY
+from .notes import Notes, Place
+from .offsets import fits_quote
+from .options import BadSpans, Reading
+
+Faults = list[tuple[Place, str]]
+_FAULTS_SHOWN = 20
+_IN_PIECES = "{} span(s) have pieces with words between them, so their tokens are unknown"
+
+logger = logging.getLogger(__name__)
+
+
+def span_docs(
+    annotations: Iterable[Annotation], nlp: Language, reading: Reading, notes: Notes, scored: bool
+) -> list[Doc]:
+    """Offsets must count characters by now. If the Docs are `scored`, tokens give way to spans."""
+    faults: Faults = []
+    first_places: dict[str, Place] = {}
+    cleaned = [_cleaned(each, reading, notes, faults, first_places) for each in annotations]
+    reading.labels.check_spellings(first_places)
+    docs = []
+    for each in merge_repeats(cleaned, notes):
+        with each.place.blamed():
+            doc = _tokenized(each, nlp, scored)
+        spans = [CharSpan(*mark[:3]) for mark in each.marks]
+        places = {mark[:3]: mark.place for mark in each.marks}
+        for span, fault in set_entities(doc, spans, reading.bad_spans, each.partial):
+            faults.append((places[span] or each.place, fault))
+        for mark in each.marks:
+            if mark.confidence is not None:
+                confidences_at(doc, mark.start, mark.end)[mark.label] = mark.confidence
+        if each.sentence_starts and len(doc):
+            set_sentences(doc, each.sentence_starts)
+        docs.append(doc)
+    report_faults(faults, reading.bad_spans)
+    return docs
+
+
+def _cleaned(
+    annotation: Annotation,
+    reading: Reading,
+    notes: Notes,
+    faults: Faults,
+    first_places: dict[str, Place],
+) -> Annotation:
+    text, marks = annotation.text, []
+    for mark in annotation.marks:
+        place = mark.place or annotation.place
+        if mark.label:
+            first_places.setdefault(mark.label, place)
+        if (label := mark.label and reading.labels(mark.label)) == NO_ENTITY:
+            continue
+        if fault := _fault(mark, text):
+            faults.append((place, f"the span {mark.label} ({mark.start}-{mark.end}) {fault}"))
+            label = ""
+        pieces = [mark[:2]]
+        if any(text[start:end].strip() for start, end in mark.gaps):
+            notes.add(_IN_PIECES, place)
+            pieces, label = mark.pieces, ""
+        for start, end in pieces:
+            start, end = max(start, 0), max(min(end, len(text)), 0)
+            # A double click selects a word with the space after it.
+            if (covered := text[start:end]).strip():
+                start, end = end - len(covered.lstrip()), start + len(covered.rstrip())
+                marks.append(mark._replace(start=start, end=end, label=label))
+    return replace(annotation, marks=marks)
+
+
+def _fault(mark: Mark, text: str) -> str | None:
+    if not 0 <= mark.start < mark.end <= len(text):
+        return f"is empty or outside the text's {len(text)} characters"
+    if not (covered := text[mark.start : mark.end]).strip():
+        return "covers only whitespace"
+    if not fits_quote(mark, text):
+        return f"is of {str(mark.quote)[:60]!r}, but its offsets point at {covered[:60]!r}"
+    return None
+
+
+def _tokenized(annotation: Annotation, nlp: Language, scored: bool) -> Doc:
+    try:
+        "".join(mark.label for mark in annotation.marks).encode()
+        doc = nlp.tokenizer(annotation.text)
+    except UnicodeEncodeError:
+        raise InputError("holds half of a surrogate pair, which is no character") from None
+    if doc.text != annotation.text:
+        raise InputError(f"the {nlp.lang!r} tokenizer changes this text, so the offsets miss")
+    # A span that fitted the tokens on the annotator's screen is no mistake of theirs.
+    edges = {edge for mark in annotation.marks for edge in mark[:2]}
+    return cut_tokens(doc, edges if scored else edges & annotation.token_edges)
+
+
+def report_faults(faults: Faults, mode: BadSpans) -> None:
+    faults.sort(key=lambda fault: (str(fault[0].path), fault[0].line or 0, fault[0].item or 0))
+    shown, n_more = faults[:_FAULTS_SHOWN], len(faults) - _FAULTS_SHOWN
+    if mode != BadSpans.stop:
+        for place, fault in shown:
+            logger.warning("%s: %s (--bad-spans %s)", place, fault, mode)
+        if n_more > 0:
+            logger.warning("and %d more such spans", n_more)
+    elif faults:
+        (first_place, first), *others = shown
+        lines = [first, *(f"  {at.seen_from(first_place.path)}: {fault}" for at, fault in others)]
+        lines += [f"  and {n_more} more"] * (n_more > 0)
+        lines.append("Correct the spans, or pass --bad-spans unknown or --bad-spans widen.")
+        raise first_place.error("\n".join(lines))

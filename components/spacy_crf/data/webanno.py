@@ -1,0 +1,123 @@
+"""WebAnno TSV 3, as INCEpTION exports it."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..errors import InputError
+from .annotations import UNKEPT_LINKS, Annotation, Mark
+from .notes import Notes, Place
+from .text import MAX_BYTES
+
+_LAYER = re.compile(r"#T_(SP|CH|RL)=(?:[^|]*\.)?([^|.]*)((?:\|.*)?)")
+_ROW = re.compile(r"(\d+)-\d+(\.\d+)?\t(\d{1,9})-(\d{1,9})\t")
+_STACKED = re.compile(r"(?:\\.|[^\\|])+")
+_NUMBERED = re.compile(r"((?:\\.|[^\\])*?)(?:\[(\d+)\])?")
+_OF_GRAMMAR = {"POS", "Lemma", "MorphologicalFeatures", "Stem", "SurfaceForm", "Chunk"}
+_ESCAPES = {"t": "\t", "n": "\n", "r": "\r", "f": "\f"}
+_FIXED_COLUMNS = 3
+_NO_LABEL = "{} span(s) have no label, so their tokens are unknown"
+
+
+@dataclass
+class _Sentence:
+    lines: list[str] = field(default_factory=list)
+    tokens: list[tuple[int, int, str]] = field(default_factory=list)
+
+
+def is_webanno(text: str) -> bool:
+    return text.lstrip().startswith("#FORMAT=WebAnno TSV 3")
+
+
+def read_webanno(text: str, path: Path, tag_column: int, notes: Notes) -> Annotation:
+    """Its offsets count UTF-16 units."""
+    lines = text.split("\n")
+    column, links = _columns(lines, path, tag_column)
+    sentences = [_Sentence()]
+    marks: dict[str | tuple[int, int], Mark] = {}
+    for number, line in enumerate(lines, 1):
+        place = Place(path, number)
+        if line.startswith("#Text="):
+            sentences += [_Sentence()] * bool(sentences[-1].tokens)
+            sentences[-1].lines.append(_unescaped(line.removeprefix("#Text=")))
+        elif row := _ROW.match(line):
+            if len(cells := line.split("\t")) <= column:
+                raise place.error(f"has {len(cells)} columns, and the labels are in {column + 1}")
+            start, end = int(row[3]), int(row[4])
+            if not row[2]:  # the others repeat a part of their token
+                sentences[-1].tokens.append((start, end, _unescaped(cells[2])))
+            n_links = sum(len(_values(cells[at])) for at in links if at < len(cells))
+            notes.add(UNKEPT_LINKS, place, n_links)
+            for index, (label, key) in enumerate(_values(cells[column]) if column else []):
+                mark = marks.get(key) or Mark(start, end, label, place=place)
+                marks[key or (number, index)] = mark._replace(end=max(end, mark.end))
+        elif line.strip() and not line.startswith("#"):
+            raise place.error(f"{line[:60]!r} is no row of WebAnno TSV, which has tabs")
+    sentences = [sentence for sentence in sentences if sentence.tokens]
+    found = [mark for mark in marks.values() if mark.start < mark.end]
+    notes.add("left out {} span(s) that cover no text", Place(path), len(marks) - len(found))
+    for mark in found:
+        notes.add(_NO_LABEL, mark.place or Place(path), not mark.label)
+    return Annotation(
+        Place(path),
+        _text_of(sentences, path),
+        found,
+        key=path.parent,  # INCEpTION gives each document a folder, with a file for each annotator
+        token_edges={edge for mark in found for edge in mark[:2]},
+        sentence_starts=[sentence.tokens[0][0] for sentence in sentences],
+    )
+
+
+def _columns(lines: list[str], path: Path, given: int) -> tuple[int, list[int]]:
+    """That of the labels, and the first of each layer of links. They count from 0."""
+    names: dict[int, str] = {}
+    links, column = [], _FIXED_COLUMNS
+    for layer in filter(None, map(_LAYER.fullmatch, map(str.strip, lines))):
+        features = list(filter(None, layer[3].split("|"))) or [""]
+        if layer[1] != "SP":
+            links.append(column)
+        elif layer[2] not in _OF_GRAMMAR:
+            names |= {column + i: f"{layer[2]}.{name}" for i, name in enumerate(features)}
+        column += len(features)
+    if given != -1:
+        if not _FIXED_COLUMNS < given <= column:
+            raise InputError(f"has no annotations in column {given}: they are 4 to {column}", path)
+        return given - 1, links
+    fitting = [at for at, name in names.items() if name == "NamedEntity.value"]
+    fitting = fitting or [at for at, name in names.items() if not name.endswith(".identifier")]
+    if len(fitting) > 1:
+        listed = ", ".join(f"{at + 1} for {names[at]}" for at in fitting)
+        raise InputError(f"has several kinds of labels; pass --tag-column {listed}", path)
+    # With none, no entity was marked: an unused layer is left out.
+    return fitting[0] if fitting else 0, links
+
+
+def _values(cell: str) -> list[tuple[str, str]]:
+    """Each label, and the number that joins the rows of its span."""
+    stacked = [] if cell.strip() == "_" else _STACKED.findall(cell.strip())
+    parsed = filter(None, map(_NUMBERED.fullmatch, stacked))
+    return [("" if found[1] == "*" else _unescaped(found[1]), found[2]) for found in parsed]
+
+
+def _unescaped(text: str) -> str:
+    return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), text)
+
+
+def _text_of(sentences: list[_Sentence], path: Path) -> str:
+    """The file leaves out what lies between sentences, and gives only its length."""
+    parts, at = [], 0
+    for sentence in sentences:
+        start, end = sentence.tokens[0][0], sentence.tokens[-1][1]
+        whole = "\n".join(sentence.lines).strip()
+        pieces = [(start, end, whole)] if _units(whole) == end - start else sentence.tokens
+        for first, stop, piece in pieces:
+            if not at <= first <= MAX_BYTES or _units(piece) != stop - first:
+                raise InputError(f"the offsets {first}-{stop} do not fit {piece[:60]!r}", path)
+            gap = first - at
+            parts += ["\n" * gap if gap > 1 and first == start else " " * gap, piece]
+            at = stop
+    return "".join(parts)
+
+
+def _units(text: str) -> int:
+    return len(text.encode("utf-16-le")) // 2

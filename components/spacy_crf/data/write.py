@@ -1,0 +1,97 @@
+"""Writes Docs in the format of an annotation tool."""
+
+import gzip
+from collections.abc import Iterable, Sequence
+from enum import StrEnum
+from pathlib import Path
+
+from spacy.tokens import Doc
+
+from ..errors import InputError
+from ..files import atomic_output, finished_entries
+from .brat import write_brat
+from .column_docs import conll_lines
+from .docbin import write_docbin
+from .json_records import as_array, as_lines
+from .json_spans import doccano_records, prodigy_records
+from .label_studio import label_studio_tasks
+from .notes import Notes, Place
+from .text import ending_of
+from .token_lists import to_parquet, token_rows
+
+
+class Target(StrEnum):
+    docbin = "docbin"
+    label_studio = "label-studio"
+    doccano = "doccano"
+    prodigy = "prodigy"
+    brat = "brat"
+    huggingface = "huggingface"
+    conll = "conll"
+
+
+_BY_ENDING = {".spacy": Target.docbin, ".parquet": Target.huggingface, ".conll": Target.conll}
+_RECORDS = {
+    Target.label_studio: label_studio_tasks,
+    Target.doccano: doccano_records,
+    Target.prodigy: prodigy_records,
+    Target.huggingface: token_rows,
+}
+_KEEP_UNKNOWN = Target.docbin, Target.huggingface, Target.conll
+
+
+def choose_target(path: Path, given: str | None) -> Target:
+    """Also refuses an output that could not be read again, or that would replace other work."""
+    ending = ending_of(path)
+    if given is None and ending not in _BY_ENDING:
+        cause = f"must be named NAME.spacy, or else needs --to with one of {', '.join(Target)}"
+        raise InputError(cause, path)
+    if given not in (None, *Target):
+        raise InputError(f"`to` must be one of {', '.join(Target)}")
+    target = Target(given or _BY_ENDING[ending])
+    if target is Target.brat:
+        if path.is_file() or finished_entries(path):
+            raise InputError("exists, and may hold annotations; name a new folder", path)
+    elif target is Target.docbin:
+        if path.suffix != ".spacy":
+            raise InputError("must be named NAME.spacy, or spaCy will not read it", path)
+    elif _BY_ENDING.get(ending, target) is not target or (
+        target is Target.conll and "json" in ending
+    ):
+        raise InputError(f"has the ending of another format than {target}; rename it", path)
+    return target
+
+
+def write_corpus(docs: Sequence[Doc], path: Path, target: Target) -> None:
+    notes = Notes(path)
+    if target is Target.docbin:
+        write_docbin(docs, path)
+        return
+    for number, doc in enumerate(docs, 1):
+        place = Place(path, item=number)
+        n_unknown = sum(not token.ent_iob for token in doc) * (target not in _KEEP_UNKNOWN)
+        notes.add(
+            f"{target} has no unknown tag, so {{}} token(s) now look like O", place, n_unknown
+        )
+        notes.add(
+            "the parts of speech of {} Doc(s) are not written", place, doc.has_annotation("TAG")
+        )
+    with atomic_output(path) as draft:
+        if target is Target.brat:
+            write_brat(docs, draft, notes)
+        else:
+            opener = gzip.open if path.suffix.lower() == ".gz" else open
+            with opener(draft, "wb") as file:
+                file.writelines(_contents(docs, path, target, notes))
+    notes.say()
+
+
+def _contents(docs: Sequence[Doc], path: Path, target: Target, notes: Notes) -> Iterable[bytes]:
+    if target is Target.conll:
+        return map(str.encode, conll_lines(docs, path, notes))
+    records, ending = _RECORDS[target](docs), ending_of(path)
+    if ending == ".parquet":
+        return [to_parquet(records)]
+    # Label Studio imports only arrays, and doccano only lines.
+    is_array = target is Target.label_studio or (ending == ".json" and target is not Target.doccano)
+    return map(str.encode, as_array(records) if is_array else as_lines(records))
