@@ -11,10 +11,11 @@ vars:
   # A path or URL of a fastText .vec or .vec.gz file, and the rows to read of it.
   vectors: "default"
   max_rows: 200000
-  # For `robustness`: a corpus from another domain, in columns.
+  # For `robustness` and `benchmark-cascade`: a corpus from another domain, in columns.
   other_corpus: ""
   # For `transformer`: a Hugging Face name or a folder, and what to train on.
   transformer: "FacebookAI/xlm-roberta-base"
+  frozen_layers: 0
   threads: 2
   gpu_id: -1
   # For `distill`: any spaCy pipeline, any input of `spacy-crf tag`, and pairs such as PERSON=PER.
@@ -30,6 +31,7 @@ vars:
 workflows:
   all: [fetch, convert, vectors, train, evaluate, package]
   transformer: [fetch, convert, transformer-train, transformer-evaluate, transformer-package]
+  cascade: [fetch, convert, vectors, train, cascade-transformer, cascade-build, cascade-evaluate, cascade-package]
   distill: [fetch, convert, vectors, fetch-text, distill-teacher, distill-label, distill-train, distill-evaluate, distill-package]
   pos: [fetch, convert, vectors, pos-train, pos-evaluate, pos-package]
   sample: [sample-convert, sample-train, sample-evaluate, sample-package]
@@ -41,6 +43,7 @@ workflows:
   pos-peer: [fetch, convert, vectors, pos-peer-run]
   ladder: [fetch, convert, vectors, ladder-run]
   benchmark: [fetch, convert, vectors, train, evaluate, package, fetch-peer, benchmark-run, benchmark-light, benchmark-labels]
+  benchmark-cascade: [fetch, convert, vectors, train, cascade-transformer, cascade-build, cascade-evaluate, cascade-package, transformer-quantize, fetch-peer, benchmark-cascade-run]
   benchmark-tag: [fetch, convert, vectors, train, benchmark-tag-run]
 
 commands:
@@ -101,6 +104,7 @@ commands:
         python -m spacy_crf train configs/nl_ner_trf.cfg --output training/nl_ner_trf --resume
         --paths.train corpus/nl/train.spacy --paths.dev corpus/nl/dev.spacy
         --components.crf_ner.model.tok2vec.name '${vars.transformer}'
+        --components.crf_ner.model.tok2vec.frozen_layers ${vars.frozen_layers}
         --system.seed ${vars.seed} --threads ${vars.threads} --gpu-id ${vars.gpu_id}
     deps: [configs/nl_ner_trf.cfg, corpus/nl/train.spacy, corpus/nl/dev.spacy]
     outputs: [training/nl_ner_trf/model-best]
@@ -124,6 +128,48 @@ commands:
     deps: [training/nl_ner_trf/model-best, metrics/nl_ner_trf.json, configs/cards/nl_ner_trf.json]
     outputs: [packages/nl_ner_trf]
 
+  - name: transformer-quantize
+    help: "Write the transformer in 8 bits"
+    script:
+      - "python -m spacy_crf quantize training/nl_ner_trf/model-best training/nl_ner_int8/model-best --dev corpus/nl/dev.spacy"
+    deps: [training/nl_ner_trf/model-best, corpus/nl/dev.spacy]
+    outputs: [training/nl_ner_int8/model-best]
+
+  - name: cascade-transformer
+    help: "Run transformer-train, if its model is not there"
+    script:
+      - >-
+        python scripts/ensure_teacher.py training/nl_ner_trf/model-best --vars.transformer '${vars.transformer}'
+        --vars.frozen_layers ${vars.frozen_layers} --vars.threads ${vars.threads} --vars.gpu_id ${vars.gpu_id}
+
+  - name: cascade-build
+    help: "Join the fast model with the transformer in 8 bits, and print the curve on the dev set"
+    script:
+      - >-
+        python -m spacy_crf cascade training/nl_ner/model-best training/nl_ner_trf/model-best
+        training/nl_ner_cascade/model-best --dev corpus/nl/dev.spacy
+    deps: [training/nl_ner/model-best, training/nl_ner_trf/model-best, corpus/nl/dev.spacy]
+    outputs: [training/nl_ner_cascade/model-best]
+
+  - name: cascade-evaluate
+    help: "Score the cascade on ned.testb, and write the report"
+    script:
+      - >-
+        python -m spacy_crf evaluate training/nl_ner_cascade/model-best corpus/nl/test.spacy
+        --train corpus/nl/train.spacy --json metrics/nl_ner_cascade.json --html metrics/nl_ner_cascade.html
+    deps: [training/nl_ner_cascade/model-best, corpus/nl/test.spacy]
+    outputs: [metrics/nl_ner_cascade.json, metrics/nl_ner_cascade.html]
+
+  - name: cascade-package
+    help: "Build the cascade's wheel and the library's, full and light"
+    script:
+      - >-
+        python -m spacy_crf package training/nl_ner_cascade/model-best packages/nl_ner_cascade
+        --light packages/nl_ner_cascade_light --name ner_conll2002_cascade --metrics metrics/nl_ner_cascade.json
+        --meta configs/cards/nl_ner_cascade.json --meta assets/nl_vectors.json
+    deps: [training/nl_ner_cascade/model-best, metrics/nl_ner_cascade.json, configs/cards/nl_ner_cascade.json, assets/nl_vectors.json]
+    outputs: [packages/nl_ner_cascade, packages/nl_ner_cascade_light]
+
   - name: fetch-text
     help: "Fetch and check the default text of `distill`, unless `text` names another"
     script: ["python scripts/fetch_text.py '${vars.text}'"]
@@ -133,7 +179,7 @@ commands:
     script:
       - >-
         python scripts/ensure_teacher.py '${vars.teacher}' --vars.transformer '${vars.transformer}'
-        --vars.threads ${vars.threads} --vars.gpu_id ${vars.gpu_id}
+        --vars.frozen_layers ${vars.frozen_layers} --vars.threads ${vars.threads} --vars.gpu_id ${vars.gpu_id}
 
   # No outputs are declared: the command knows by itself what it has labelled before.
   - name: distill-label
@@ -274,6 +320,14 @@ commands:
     help: "Install the light wheels in a new environment, and time them beside the peer"
     script:
       - "python scripts/benchmark_light.py packages/nl_ner_light assets/peer corpus/nl/test.spacy metrics/benchmark_light.json"
+
+  - name: benchmark-cascade-run
+    help: "Score and time each setting of the cascade, and the transformer alone, beside the peer"
+    script:
+      - >-
+        python scripts/benchmark_cascade.py training/nl_ner_cascade/model-best packages/nl_ner_cascade_light
+        training/nl_ner_trf/model-best training/nl_ner_int8/model-best assets/peer corpus/nl/test.spacy
+        metrics/benchmark_cascade.json --other '${vars.other_corpus}'
 
   - name: benchmark-labels
     help: "Time models with many labels, which it first trains"

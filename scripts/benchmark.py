@@ -15,7 +15,6 @@ from spacy.tokens import Doc, Span
 from experiments.isolation import Figures, System, probe, speed, take_turns
 from experiments.prose import Texts, read_texts
 from experiments.results import figures_table, machine, save
-from experiments.tradeoff import Point, plot_tradeoff
 from spacy_crf.api import score
 from spacy_crf.cli import run
 from spacy_crf.credits import encoder_credits
@@ -37,9 +36,6 @@ CONLL_LABELS |= dict.fromkeys(["LOC", "GPE", "FAC"], "LOC")
 CONLL_LABELS |= dict.fromkeys(
     ["MISC", "NORP", "EVENT", "LANGUAGE", "LAW", "PRODUCT", "WORK_OF_ART"], "MISC"
 )
-SPACY_RUN = "ladder/spacy-0"  # trained on this corpus, so that its F1 is a fair one
-PLOTTED = {OURS: "Default", "nl_ner_distilled": "Distilled", "nl_ner_trf": "Transformer"}
-PLOTTED[SPACY_RUN] = "spaCy's ner"
 app = typer.Typer(add_completion=False)
 
 
@@ -110,12 +106,6 @@ def main(
     save(output, facts | {"medians": medians, "passes": measured})
     print(figures_table(medians, COLUMNS))
     print(f"{ratio:.1f} times the peer's speed on one core ({machine()})")
-    points = [
-        Point(title, medians[system]["one_core"], 100 * medians[system]["f1"], system != SPACY_RUN)
-        for system, title in PLOTTED.items()
-        if system in medians
-    ]
-    plot_tradeoff(points, output.with_suffix(".png"))
 
 
 if __name__ == "__main__":

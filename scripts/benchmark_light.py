@@ -41,6 +41,11 @@ def install(folder: Path, *requirements: str | Path) -> Path:
     return python
 
 
+def model_in(wheels: list[Path]) -> str:
+    (name,) = (file.name.split("-")[0] for file in wheels if not file.name.startswith("spacy_crf"))
+    return name
+
+
 def megabytes(folder: Path) -> float:
     """On disk, as `du` counts them."""
     sizes = (path.lstat() for path in folder.rglob("*"))
@@ -59,9 +64,8 @@ def one_pass(system: System, texts: Texts) -> Figures:
 @app.command(help=__doc__)
 def main(wheels: Path, peer: Path, corpus: Path, output: Path, passes: int = 5) -> None:
     texts, files = read_texts(corpus), sorted(wheels.glob("*.whl"))
-    (model,) = (file.name.split("-")[0] for file in files if not file.name.startswith("spacy_crf"))
     with tempfile.TemporaryDirectory() as scratch:
-        ours = System(model, python=install(Path(scratch, "light"), *files))
+        ours = System(model_in(files), python=install(Path(scratch, "light"), *files))
         size = megabytes(Path(scratch, "light"))
         systems = {OURS: ours, PEER: System(peer, ["ner"], install(Path(scratch, "peer")))}
         # What an older processor, and a system that cannot load the kernels, would use.

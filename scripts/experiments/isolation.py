@@ -28,6 +28,7 @@ class System(NamedTuple):
     only: list[str] | None = None  # of its components
     python: str | Path = sys.executable
     variables: Mapping[str, str] = {}
+    config: Mapping[str, Any] = {}
 
     @property
     def options(self) -> dict[str, Any]:
@@ -35,7 +36,8 @@ class System(NamedTuple):
         names = load_meta(meta)["components"] if meta.exists() else []
         kept = names if self.only is None else self.only
         exclude = [name for name in names if name not in kept]
-        return {"exclude": exclude, "batch_size": _PEER_BATCH_SIZE if "ner" in kept else None}
+        batch_size = _PEER_BATCH_SIZE if "ner" in kept else None
+        return {"exclude": exclude, "config": dict(self.config), "batch_size": batch_size}
 
 
 def environment(threads: int) -> dict[str, str]:

@@ -25,13 +25,13 @@ def peak_megabytes() -> float:
 
 
 def measure(
-    model: str, exclude: list[str], batch_size: int | None, texts: list[str], one_by_one: bool
+    model: str, texts: list[str], one_by_one: bool, batch_size: int | None, **loading: Any
 ) -> dict[str, Any]:
     started = time.perf_counter()
     import spacy
 
     imported = time.perf_counter()
-    nlp = spacy.load(model, exclude=exclude)
+    nlp = spacy.load(model, **loading)
     loaded = time.perf_counter()
     print("loaded", flush=True)
     sys.stdin.readline()
