@@ -24,6 +24,8 @@ vars:
   label_map: ""
   # More options of `spacy-crf label`, such as "--input-format lines --ray auto". Set them here.
   label_options: ""
+  # For `nested`: a folder with the files of DaN+, where they cannot be downloaded.
+  danplus: ""
   # For `pos-peer`: CoNLL-U files of a Dutch treebank.
   treebank_train: ""
   treebank_test: ""
@@ -34,6 +36,7 @@ workflows:
   cascade: [fetch, convert, vectors, train, cascade-transformer, cascade-build, cascade-evaluate, cascade-package]
   distill: [fetch, convert, vectors, fetch-text, distill-teacher, distill-label, distill-train, distill-evaluate, distill-package]
   pos: [fetch, convert, vectors, pos-train, pos-evaluate, pos-package]
+  nested: [nested-fetch, nested-convert, nested-compare, nested-package]
   sample: [sample-convert, sample-train, sample-evaluate, sample-package]
   seeds: [fetch, convert, vectors, seeds-run]
   robustness: [fetch, convert, vectors, train, robustness-run]
@@ -256,6 +259,41 @@ commands:
         --metrics metrics/nl_pos.json --meta configs/cards/nl_pos.json --meta assets/nl_vectors.json
     deps: [training/nl_pos/model-best, metrics/nl_pos.json, configs/cards/nl_pos.json, assets/nl_vectors.json]
     outputs: [packages/nl_pos, packages/nl_pos_light]
+
+  - name: nested-fetch
+    help: "Fetch and check DaN+ and the Danish vectors"
+    script: ["python scripts/fetch_assets.py --lang da --corpus '${vars.danplus}'"]
+
+  - name: nested-convert
+    help: "Convert both layers of DaN+, and build the vector table"
+    script:
+      - "python -m spacy_crf convert assets/danplus/da_news_train.tsv corpus/da/train.spacy --tag-columns 2,3"
+      - "python -m spacy_crf convert assets/danplus/da_news_dev.tsv corpus/da/dev.spacy --tag-columns 2,3"
+      - "python -m spacy_crf convert assets/danplus/da_news_test.tsv corpus/da/test.spacy --tag-columns 2,3"
+      - "python scripts/import_vectors.py assets/da_vectors.json corpus/da_vectors --lang da"
+    deps: [assets/danplus, assets/da_vectors.json]
+    outputs: [corpus/da, corpus/da_vectors]
+
+  - name: nested-compare
+    help: "Train crf_spans, crf_ner and spancat with three seeds each, and score and time them"
+    script: ["python scripts/nested.py configs/da_spans.cfg corpus/da corpus/da_vectors metrics/nested.json"]
+
+  - name: nested-package
+    help: "Write the report and the wheels of seed 0"
+    script:
+      - >-
+        python -m spacy_crf evaluate training/nested/crf_spans-0/training/model-best corpus/da/test.spacy
+        --train corpus/da/train.spacy --json metrics/da_spans.json --html metrics/da_spans.html
+      - >-
+        python -m spacy_crf package training/nested/crf_spans-0/training/model-best packages/da_spans
+        --light packages/da_spans_light --name spans_danplus --metrics metrics/da_spans.json
+        --meta configs/cards/da_spans.json --meta assets/da_vectors.json
+    deps: [training/nested/crf_spans-0/training/model-best, configs/cards/da_spans.json, assets/da_vectors.json]
+    outputs: [metrics/da_spans.json, metrics/da_spans.html, packages/da_spans, packages/da_spans_light]
+
+  - name: nested-chains
+    help: "Compare a chain for each depth with a chain for each label, on the dev set"
+    script: ["python scripts/nested.py configs/da_spans.cfg corpus/da corpus/da_vectors metrics/nested_chains.json --chains"]
 
   # The experiments keep track of their own runs, and timings are always taken anew.
   - name: seeds-run

@@ -10,6 +10,10 @@ languages:
     corpus: conll2002
     files: [esp.train, esp.testa, esp.testb]
     vectors: es_core_news_md
+  da:
+    corpus: danplus
+    files: [da_news_train.tsv, da_news_dev.tsv, da_news_test.tsv]
+    vectors: da_core_news_md
 
 assets:
   # For research only. NLTK's copy, which is UTF-8.
@@ -24,7 +28,7 @@ assets:
       esp.testa: 85c17793b77881c53d19017d9d0f1e6fb98b7ddcab54a5f24b05ed1793103c87
       esp.testb: 1f8f7a392c6d4979a5592a5794eed43d7869b46da6851bbcde99714149f1d016
 
-  # The checksums of both tables come from the conda-forge builds, not from the wheels.
+  # The checksums of the tables come from the conda-forge builds, not from the wheels.
   nl_core_news_md:
     url: https://github.com/explosion/spacy-models/releases/download/nl_core_news_md-3.8.0/nl_core_news_md-3.8.0-py3-none-any.whl
     conda: spacy-model-nl_core_news_md=3.8.0
@@ -52,6 +56,29 @@ assets:
       author: Explosion
       url: https://spacy.io/models/es
       license: CC0
+
+  da_core_news_md:
+    url: https://github.com/explosion/spacy-models/releases/download/da_core_news_md-3.8.0/da_core_news_md-3.8.0-py3-none-any.whl
+    conda: spacy-model-da_core_news_md=3.8.0
+    files:
+      vocab/vectors: cf47e1591d3a32f9d99e8e419472b00ce11a01f2c54b2b787cae776b377a486f
+      vocab/key2row: 29b9f9abc60252769aa9a64072337af1f81f0f15d568dd09c8bdad03789ce961
+      vocab/strings.json: 0c3dc95d8a4fb0312d9d1a8eb6632069a768a64f06fac7af01a0d4b021ad224c
+      vocab/vectors.cfg: ff4359091952c8cd16f1f0482f5770fb82d1707368d5cca3c46aa501f552e3c5
+    credit:
+      name: fastText vectors of spaCy's da_core_news_md 3.8.0
+      author: Explosion
+      url: https://spacy.io/models/da
+      license: CC0
+
+  # Nested entities in Danish news. configs/cards/da_spans.json has its credit.
+  danplus:
+    url: https://github.com/bplank/DaNplus/archive/refs/heads/master.zip
+    conda: null
+    files:
+      da_news_train.tsv: c95c01ed36abe931fcd7897a9020858de099e3c4c19e5502db03f79a8e9a68c7
+      da_news_dev.tsv: 4da6370f5280c6269b9d643e34157c9f1bb740e40d29d5e41c33013eda180c15
+      da_news_test.tsv: 32100b22ed13bab9b3fb351161c1fdaed23697d6e0f4d255f171d19a45e5da13
 
   # The benchmark's peer: the parts of nl_core_news_md that its `ner` needs. CC BY-SA 4.0.
   peer:

@@ -21,8 +21,11 @@ def main(
         help="Addresses and checksums.",
     ),
     folder: Path = typer.Option(Path("assets"), help="Where the files go."),
+    corpus: str = typer.Option(
+        "", help="A folder with the corpus's files, in place of a download."
+    ),
 ) -> None:
-    fetch_language(catalog, lang, vectors, folder, typer.echo)
+    fetch_language(catalog, lang, vectors, folder, typer.echo, Path(corpus) if corpus else None)
 
 
 if __name__ == "__main__":

@@ -64,6 +64,6 @@ def run_lines(lines, folder, variables=()):
 
 
 def card(project):
-    (path,) = (project / "packages").glob("nl_*.whl")
+    (path,) = (project / "packages").glob("[a-z][a-z]_*.whl")
     with zipfile.ZipFile(path) as wheel:
         return wheel.read(next(n for n in wheel.namelist() if n.endswith("README.md"))).decode()

@@ -23,7 +23,7 @@ Report = Callable[[str], None]
 class Asset:
     name: str
     url: str  # of a zip file or a wheel
-    conda: str
+    conda: str | None
     files: dict[str, str]  # a path inside the asset, and its sha256
     credit: dict[str, str] = field(default_factory=dict)
 
@@ -36,17 +36,19 @@ def by_hand(url: str, path: Path) -> str:
     return f"  Download {url}\n  and save it as {path}"
 
 
-def fetch(asset: Asset, needed: Iterable[str], folder: Path, report: Report) -> None:
-    """Raises `Unavailable`, saying which file to put where, when no source serves."""
+def fetch(
+    asset: Asset, needed: Iterable[str], folder: Path, report: Report, local: Path | None = None
+) -> None:
+    """`local` is a folder that has the files. Raises `Unavailable`, with advice, if none serves."""
     target = folder / asset.name
     lacking = [name for name in needed if _sha256(target / name) != asset.files[name]]
     if not lacking:
         report(f"{target}: present, with the right checksums")
         return
     with tempfile.TemporaryDirectory() as scratch:
-        tree = Path(scratch, "tree")
+        tree = local or Path(scratch, "tree")
         try:
-            origin = _unpack_first_source(asset, folder, tree, report)
+            origin = str(local) if local else _unpack_first_source(asset, folder, tree, report)
         except Unavailable as reason:
             wrong = [name for name in lacking if (target / name).exists()]
             state = f"has the wrong checksum for {', '.join(wrong)}" if wrong else "is missing"
@@ -72,6 +74,8 @@ def _unpack_first_source(asset: Asset, folder: Path, tree: Path, report: Report)
         report(f"Downloading {asset.url}")
         download(asset.url, tree.with_name("archive"))
     except Unavailable as no_download:
+        if asset.conda is None:
+            raise
         try:
             tool = conda_tool()
             # The advice comes first, as conda can take minutes even to find that it is offline.

@@ -18,7 +18,9 @@ DEFAULT_VECTORS = "default"
 _CHECKED_ROWS = 1000
 
 
-def fetch_language(catalog: Path, lang: str, vectors: str, folder: Path, report: Report) -> None:
+def fetch_language(
+    catalog: Path, lang: str, vectors: str, folder: Path, report: Report, local: Path | None = None
+) -> None:
     """Also writes `<lang>_vectors.json`, which tells later steps what the vectors are."""
     listed = srsly.read_yaml(catalog)
     if lang not in listed["languages"]:
@@ -29,7 +31,7 @@ def fetch_language(catalog: Path, lang: str, vectors: str, folder: Path, report:
     corpus, table = (
         Asset(name, **listed["assets"][name]) for name in (language["corpus"], language["vectors"])
     )
-    steps = [lambda: fetch(corpus, language["files"], folder, report)]
+    steps = [lambda: fetch(corpus, language["files"], folder, report, local)]
     if vectors == DEFAULT_VECTORS:
         path, credit = folder / table.name / "vocab", table.credit
         steps.append(lambda: fetch(table, table.files, folder, report))

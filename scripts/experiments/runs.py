@@ -30,9 +30,9 @@ class Run(NamedTuple):
     def model(self) -> Path:
         return self.folder / "training" / "model-best"
 
-    def stamp(self) -> str:
+    def stamp(self, *more: Path) -> str:
         paths = self.config["paths"]
-        files = [Path(paths["train"]), Path(paths["dev"]), self.test]
+        files = [Path(paths["train"]), Path(paths["dev"]), *more]
         if paths["vectors"]:
             files += sorted(Path(paths["vectors"], "vocab").glob("vectors*"))
         if paths.get("model_labelled"):
@@ -43,14 +43,14 @@ class Run(NamedTuple):
         return digest.hexdigest()
 
 
-def finish(run: Run) -> dict[str, Any]:
-    """The run's test scores, with `dev_f1` and `training_seconds`."""
-    record, stamp = run.folder / "scores.json", run.stamp()
+def train_once(run: Run) -> float:
+    """The seconds that its training took."""
+    record, stamp = run.folder / "trained.json", run.stamp()
     if record.exists() and (known := srsly.read_json(record))["stamp"] == stamp:
-        return known
+        return known["seconds"]
     record.unlink(missing_ok=True)
     run.folder.mkdir(parents=True, exist_ok=True)
-    config, test, log = (run.folder / name for name in ("config.cfg", "test.json", "output.txt"))
+    config, log = run.folder / "config.cfg", run.folder / "output.txt"
     run.config.to_disk(config, interpolate=False)
     log.unlink(missing_ok=True)
     print(f"Training {run.folder}", flush=True)
@@ -58,7 +58,18 @@ def finish(run: Run) -> dict[str, Any]:
     call(["spacy_crf", "train", config, "--output", run.model.parent], log)
     seconds = time.perf_counter() - started
     shutil.rmtree(run.model.with_name("model-last"))
-    call(["spacy_crf", "evaluate", run.model, run.test, "--json", test], log)
+    save(record, {"stamp": stamp, "seconds": seconds})
+    return seconds
+
+
+def finish(run: Run) -> dict[str, Any]:
+    """The run's test scores, with `dev_f1` and `training_seconds`."""
+    record, stamp = run.folder / "scores.json", run.stamp(run.test)
+    if record.exists() and (known := srsly.read_json(record))["stamp"] == stamp:
+        return known
+    record.unlink(missing_ok=True)
+    seconds, test = train_once(run), run.folder / "test.json"
+    call(["spacy_crf", "evaluate", run.model, run.test, "--json", test], run.folder / "output.txt")
     dev_f1 = srsly.read_json(run.model / "meta.json")["performance"].get("ents_f")
     scores = srsly.read_json(test) | {"dev_f1": dev_f1, "training_seconds": seconds, "stamp": stamp}
     save(record, scores)

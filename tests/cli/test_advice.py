@@ -34,10 +34,10 @@ def groups(path):
 WEBANNO = "#FORMAT=WebAnno TSV 3.3\n#T_SP=a.Name|kind|part\n\n#Text=Anke\n1-1\t0-4\tAnke\tPER\tX"
 FILES = {
     "numbers.jsonl": records(lambda name: {"document": name, "tokens": [name], "ner_tags": [1]}),
-    "overlap.jsonl": records(
+    "outside.jsonl": records(
         lambda name: {
             "text": f"{name} b",
-            "label": [[0, 2, "X"], [1, 3, "Y"], [len(name) + 1, len(name) + 2, "X"]],
+            "label": [[0, 99, "X"], [len(name) + 1, len(name) + 2, "X"]],
         }
     ),
     "spelling.conll": articles("{} B-PER\nJan B-per"),

@@ -83,8 +83,8 @@ BAD = [
 
 
 def test_bad_spans_stop_the_reader_and_all_are_listed(read_records):
-    with pytest.raises(InputError, match=r"line 1: LOC 'Gen'.*misses.*\n  line 3: PER.*overlaps"):
-        read_records(*BAD)
+    with pytest.raises(InputError, match=r"line 1: LOC 'Gen'.*misses.*\n  line 4: LOC 'Gen'"):
+        read_records(*BAD, BAD[0])
 
 
 @pytest.mark.parametrize(

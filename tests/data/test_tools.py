@@ -260,7 +260,7 @@ def test_a_map_comes_before_the_checks_and_merges_no_neighbours(read, caplog):
         ({"a.jsonl": lines({"tokens": WORDS, "ner_tags": TAGS[1:]})}, "line 1: has 7 tokens, 6"),
         ({"a.ann": ANN}, "a.ann: has no .txt"),
         ({"a.ann": ANN + "Gent", "a.txt": TEXT}, "a.ann, line 3: 'Gent' is not as in"),
-        ({"a.ann": ANN + "T3\tORG 5 11\tde Wit", "a.txt": TEXT}, "a.ann, line 3: .*overlaps"),
+        ({"a.ann": ANN + "T3\tORG 5 10\tde Wi", "a.txt": TEXT}, "a.ann, line 3: .*misses"),
         ({"a.tsv": WEBANNO.replace("\tV\t_\t_\t", "")}, "line 10: has 3 columns"),
         ({"a.json.gz": gzip.compress(b"[]" * 99)[:-9]}, "cannot be unpacked"),
         ({"a.conll": "a B-PER\n", "b.conll": "a B-per\n"}, "'per' is 'PER'"),

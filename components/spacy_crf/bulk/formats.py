@@ -41,10 +41,10 @@ class Rows(NamedTuple):
         ]
 
 
-def entities_of(doc: Doc, text: str) -> list[dict[str, Any]]:
+def listed(spans: Iterable[Span], text: str) -> list[dict[str, Any]]:
     has_confidence = Span.has_extension("confidence")
     entities = []
-    for span in doc.ents:
+    for span in spans:
         start, end = span.start_char, span.end_char
         if text[start:end] != span.text:
             raise ValueError("its tokenizer changes the text, so offsets would be wrong")

@@ -12,10 +12,11 @@ import spacy
 from spacy.tokens import Doc
 from threadpoolctl import ThreadpoolController
 
+from ..entities import entities_of
 from ..errors import InputError
 from .candidates import ask_for_candidates, candidates_of, to_candidates
 from .chunks import Chunk
-from .formats import OutputFormat, Rows, entities_of, to_docbin, to_jsonl
+from .formats import OutputFormat, Rows, listed, to_docbin, to_jsonl
 from .records import ID, Note, ReadOptions, Record, Reject
 
 # Bounds the memory of a pipeline that batches by the number of Docs, as spaCy's own do.
@@ -112,7 +113,8 @@ class Tagger:
             for texts in _batches(rows.records):
                 for text, doc in zip(texts, self._nlp.pipe(texts), strict=True):
                     words += len(doc)
-                    entities.append(entities_of(doc, text))
+                    # A student learns flat entities.
+                    entities.append(listed(doc.ents if job.candidates else entities_of(doc), text))
                     if job.candidates:
                         candidates.append(candidates_of(doc))
                     yield doc

@@ -17,7 +17,7 @@ Transformer = Annotated[str, Argument(help="A trained transformer pipeline: its 
 def quantize(model: Transformer, output: Output, dev: Dev) -> None:
     """Write a transformer pipeline in 8 bits, which is faster and tags without torch."""
     scores = api.quantize(model, dev, output).meta["performance"]
-    score = next((scores[key] for key in ("ents_f", "tag_acc") if scores.get(key)), 0)
+    score = next((scores[key] for key in ("ents_f", "spans_sc_f", "tag_acc") if scores.get(key)), 0)
     echo(f"Wrote {output}. It scores {percent(score)} on {dev}.")
 
 

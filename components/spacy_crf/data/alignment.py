@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 from spacy.tokens import Doc, Span
-from spacy.util import filter_spans
 
+from ..entities import entities_of, in_order, outermost, set_group, unknown_tokens
 from ..text.marks import BORDER, INLINE, marks_of, set_marks
-from .options import BadSpans
+from .options import BadSpans, Reading
 
 _IN_MARKUP = ", which is markup: `init --no-markup`, or `markup = false` in the config, reads it"
 
@@ -38,44 +38,53 @@ def cut_tokens(doc: Doc, offsets: set[int]) -> Doc:
 
 
 def set_entities(
-    doc: Doc, spans: Sequence[CharSpan], mode: BadSpans, partial: bool
+    doc: Doc, spans: Sequence[CharSpan], reading: Reading, partial: bool = False
 ) -> list[tuple[CharSpan, str]]:
     """Annotate `doc`, and describe each span that could not be taken as it stands."""
-    starts = [token.idx for token in doc]
+    starts, drops = [token.idx for token in doc], reading.bad_spans == BadSpans.unknown
     faults: list[tuple[CharSpan, str]] = []
     sources: dict[Span, CharSpan] = {}
-    entities: list[Span] = []
     doubtful: list[Span] = []
-    for start, end, label in sorted(set(spans)):
+    for given in in_order(dict.fromkeys(spans)):
+        start, end, label = given
         span = Span(doc, bisect_right(starts, start) - 1, bisect_left(starts, end), label)
         if not label:
             doubtful.append(span)
             continue
-        entities.append(span)
-        sources[span] = CharSpan(start, end, label)
+        sources.setdefault(span, given)
         if (span.start_char, span.end_char) != (start, end):
             text = span.text[start - span.start_char : end - span.start_char]
             fault = (
                 f"{label} {text[:60]!r} ({start}-{end}) misses the token boundaries "
                 f"of {span.text[:60]!r}{_IN_MARKUP if span[0].norm_ in (INLINE, BORDER) else ''}"
             )
-            faults.append((sources[span], fault))
-            doubtful += [span] if mode == BadSpans.unknown else []
-    for first, second in _overlaps(entities):
+            faults.append((given, fault))
+            doubtful += [span] * drops
+    overlaps = list(_overlaps(list(sources)))
+    for first, second in [] if reading.keeps_overlaps else overlaps:
         faults.append((sources[second], f"{_describe(first)} overlaps {_describe(second)}"))
-        doubtful += [first, second] if mode == BadSpans.unknown else []
+        doubtful += [first, second] * drops
 
+    dropped = set(doubtful)
+    entities = [span for span in sources if span not in dropped]
+    kept = outermost(entities)
     unknown = {i for span in doubtful for i in range(span.start, span.end)}
-    if mode == BadSpans.unknown:
-        dropped = set(doubtful)
-        entities = [span for span in entities if span not in dropped]
-    kept = filter_spans(entities)
-    # What sticks out of a longer span is part of some entity, so it is not `O`.
-    unknown.update(i for span in entities for i in range(span.start, span.end))
+    if overlaps and reading.keeps_overlaps:
+        set_group(doc, entities)
+    else:  # what sticks out of a longer span is part of some entity, so it is not `O`
+        unknown.update(i for span in entities for i in range(span.start, span.end))
     unknown.difference_update(i for span in kept for i in range(span.start, span.end))
     missing = [doc[i : i + 1] for i in unknown]
     doc.set_ents(kept, missing=missing, default="missing" if partial else "outside")
     return faults
+
+
+def spans_of(doc: Doc) -> list[CharSpan]:
+    """Its entities and its unknown tokens, as `set_entities` takes them."""
+    unknown = (doc[i : i + 1] for i in np.flatnonzero(unknown_tokens(doc)).tolist())
+    return [
+        CharSpan(s.start_char, s.end_char, s.label_) for s in (*entities_of(doc), *unknown) if s
+    ]
 
 
 def set_sentences(doc: Doc, offsets: Iterable[int]) -> None:

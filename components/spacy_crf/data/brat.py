@@ -6,6 +6,7 @@ from pathlib import Path
 
 from spacy.tokens import Doc
 
+from ..entities import entities_of
 from ..errors import InputError
 from .annotations import UNKEPT_LINKS, Annotation, Mark
 from .notes import Notes, Place
@@ -64,7 +65,7 @@ def write_brat(docs: Sequence[Doc], folder: Path, notes: Notes) -> None:
     labels = set()
     for number, doc in enumerate(docs, 1):
         name, text, lines = f"{number:0{len(str(len(docs)))}}", doc.text, []
-        for count, entity in enumerate(doc.ents, 1):
+        for count, entity in enumerate(entities_of(doc), 1):
             labels.add(label := "_".join(entity.label_.split()))
             note = "brat allows no space in a label, so {} got an underscore"
             notes.add(note, Place(f"{name}.ann"), label != entity.label_)

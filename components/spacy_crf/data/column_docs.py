@@ -1,6 +1,7 @@
 """Column files as Docs, and Docs as a column file."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -10,12 +11,15 @@ from spacy.vocab import Vocab
 from ..errors import InputError
 from ..text.parts_of_speech import UNIVERSAL_TAGS
 from . import headings
+from .alignment import CharSpan, set_entities, spans_of
 from .columns import ColumnFile, parse_columns
 from .conllu import check_only_words, is_conllu
 from .docs import TaggedSentence, cut_into_docs, make_doc, tagged_sentences
+from .labels import NO_ENTITY
 from .notes import Notes, Place
 from .options import Reading
-from .tags import UNKNOWN, prefix_of
+from .spans import report_faults
+from .tags import UNKNOWN, prefix_of, tags_to_spans
 
 
 def read_table(text: str, path: Path) -> ColumnFile:
@@ -25,7 +29,35 @@ def read_table(text: str, path: Path) -> ColumnFile:
 
 
 def read_column_docs(text: str, path: Path, vocab: Vocab, reading: Reading) -> list[Doc]:
-    table = read_table(text, path)
+    return _table_docs(read_table(text, path), vocab, reading)
+
+
+def read_layers(text: str, path: Path, vocab: Vocab, reading: Reading) -> list[Doc]:
+    """The entities of several columns, renamed. The first column says what is unknown."""
+    table, (first, *others) = read_table(text, path), reading.layer_columns
+    outer = replace(
+        reading, tag_columns=None, tag_column=first % (table.width + 1), map=reading.labels
+    )
+    table.check_column(first)
+    docs, faults = _table_docs(table, vocab, outer), []
+    layers = zip(
+        table.sentences, *(table.tags(column, reading.labels) for column in others), strict=True
+    )
+    for doc in docs:
+        spans, place = spans_of(doc), None
+        for tokens in list(doc.sents):
+            sentence, *columns = next(layers)
+            place = place or Place(path, sentence.lines[0])
+            for start, end, label in (each for tags in columns for each in tags_to_spans(tags)):
+                spans.append(CharSpan(tokens[start].idx, tokens[start:end].end_char, label))
+        spans = [span._replace(label=span.label and reading.labels(span.label)) for span in spans]
+        found = set_entities(doc, [span for span in spans if span.label != NO_ENTITY], reading)
+        faults += [(place or Place(path), fault) for _, fault in found]
+    report_faults(faults, reading.bad_spans)
+    return docs
+
+
+def _table_docs(table: ColumnFile, vocab: Vocab, reading: Reading) -> list[Doc]:
     table.check_column(reading.tag_column)
     word_column = table.word_column(reading.word_column)
     tag_column = table.tag_column(reading.tag_column)
@@ -33,7 +65,7 @@ def read_column_docs(text: str, path: Path, vocab: Vocab, reading: Reading) -> l
     words = table.cells(word_column)
     pos = table.cells(pos_column, may_be_empty=True) if pos_column else None
     if pos_column and (pos_column - word_column) % (table.width + 1) == 0:
-        raise InputError("--pos-column names the column of the words", path)
+        raise InputError("--pos-column names the column of the words", table.path)
     if pos_column and (pos_column - tag_column) % (table.width + 1) == 0:
         tag_column = max(table.entity_columns(), default=0)
     tags = table.tags(tag_column, reading.labels) if tag_column else None

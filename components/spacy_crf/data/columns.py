@@ -88,11 +88,14 @@ class ColumnFile:
             if self._labels(other).keys() & self._labels(column).keys():
                 logger.warning(
                     "%s: columns %d and %d hold the same labels. Column %d is read as the gold, "
-                    "and the %s tags of the other are not; to read those, pass --tag-column %d",
+                    "and the %s tags of the other are not; to read those, pass --tag-column %d, "
+                    "or for both as nested entities, --tag-columns %d,%d",
                     self.path,
                     *sorted([other, column]),
                     column,
                     f"{self._labels(other).total():,}",
+                    other,
+                    column,
                     other,
                 )
                 break

@@ -9,11 +9,12 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from ..entities import entities_of, group_of, has_inner, set_group
 from ..errors import InputError
 from . import label_studio
 from .annotations import Annotation
 from .brat import read_brat
-from .column_docs import read_column_docs
+from .column_docs import read_column_docs, read_layers
 from .conllu import read_conllu
 from .docbin import copied, read_docbin, settle_entities, write_docbin, write_parts
 from .json_records import Records, read_records
@@ -66,7 +67,7 @@ class Source:
     @property
     def is_table(self) -> bool:
         return [file.path for file in self.files] == [self.name] and (
-            self.files[0].format is Format.columns
+            self.files[0].format is Format.columns and not self.reading.tag_columns
         )
 
     def read(self, nlp: Language, *, scored: bool = False, predicted: bool = False) -> list[Doc]:
@@ -79,12 +80,16 @@ class Source:
         docs += span_docs(annotations, nlp, self.reading, self._notes, scored)
         self._notes.say()
         if len(self.files) > 1:  # each was checked by itself, and they may have been renamed
-            labels = sorted({entity.label_ for doc in docs for entity in doc.ents})
+            labels = sorted({entity.label_ for doc in docs for entity in entities_of(doc)})
             self.reading.labels.check_spellings(
                 dict.fromkeys(labels, Place(self.name)), renamed=True
             )
         if not any(docs):
             raise InputError("is empty: it holds no tokens that were annotated", self.name)
+        if self.reading.nested or any(map(has_inner, docs)):
+            for doc in docs:
+                if group_of(doc) is None:
+                    set_group(doc, doc.ents)
         if self.reading.partial:
             for doc in docs:
                 doc.set_ents(list(doc.ents), default="missing")
@@ -106,8 +111,12 @@ class Source:
                 annotation = read_brat(path, reading.encoding, notes)
                 return to_characters([annotation], reading.offsets, notes)
             case Format.webanno:
-                annotation = read_webanno(file.take_text(), path, reading.tag_column, notes)
+                annotation = read_webanno(
+                    file.take_text(), path, reading.layer_columns or [reading.tag_column], notes
+                )
                 return to_characters([annotation], Offsets.utf_16, notes)
+            case Format.columns if reading.tag_columns:
+                return read_layers(file.take_text(), path, vocab, reading)
         read = read_conllu if file.format is Format.conllu else read_column_docs
         docs = read(file.take_text(), path, vocab, reading)
         reading.labels.apply(docs)

@@ -7,17 +7,15 @@ from pathlib import Path
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
+from ..entities import GROUP, MARK, group_of, outermost, set_group
 from ..errors import InputError
 from ..files import atomic_output
 from ..shell import command_line
-from .alignment import CharSpan, set_entities
-from .labels import NO_ENTITY
+from .alignment import set_entities, spans_of
 from .notes import Notes, Place
 from .options import Reading
 from .spans import Faults, report_faults
 from .text import read_bytes
-
-_USUAL_GROUP = "sc"
 
 
 def read_docbin(file: Path, vocab: Vocab) -> list[Doc]:
@@ -34,23 +32,28 @@ def settle_entities(
 ) -> None:
     """Rename their labels, and take them from a span group if they lie there."""
     is_wanted = use_groups or reading.spans_key in {key for doc in docs for key in doc.spans}
-    if not is_wanted or (key := _group_of(docs, name, reading.spans_key)) is None:
-        reading.labels.apply(docs)
-        return
+    key = _group_of(docs, name, reading.spans_key) if is_wanted else None
     faults: Faults = []
     for number, doc in enumerate(docs, 1):
-        place, group = Place(name, item=number), doc.spans.pop(key, ())
-        notes.add(f"read the span group {key!r}, which has {{}} span(s)", place, len(group))
-        spans = [CharSpan(s.start_char, s.end_char, reading.labels(s.label_)) for s in group if s]
-        spans = [span for span in spans if span.label != NO_ENTITY]
-        faults += [
-            (place, fault) for _, fault in set_entities(doc, spans, reading.bad_spans, False)
-        ]
+        place = Place(name, item=number)
+        if key is not None:
+            group = [span for span in doc.spans.pop(key, ()) if len(span)]
+            notes.add(f"read the span group {key!r}, which has {{}} span(s)", place, len(group))
+            doc.set_ents(outermost(group))
+            set_group(doc, group)
+        reading.labels.apply([doc])
+        if (key is not None or not reading.keeps_overlaps) and (own := group_of(doc)) is not None:
+            spans = spans_of(doc)
+            del doc.spans[own.name or GROUP]
+            faults += [(place, fault) for _, fault in set_entities(doc, spans, reading)]
     report_faults(faults, reading.bad_spans)
 
 
 def _group_of(docs: list[Doc], name: Path | str, given: str | None) -> str | None:
-    keys = sorted({key for doc in docs for key, group in doc.spans.items() if len(group)})
+    groups = [pair for doc in docs for pair in doc.spans.items()]
+    if any(group.attrs.get(MARK) and given in (None, key) for key, group in groups):
+        return None
+    keys = sorted({key for key, group in groups if len(group)})
     if given is not None:
         if given not in keys:
             cause = (
@@ -60,10 +63,10 @@ def _group_of(docs: list[Doc], name: Path | str, given: str | None) -> str | Non
         return given
     if not keys or any(doc.ents for doc in docs):
         return None
-    if len(keys) > 1 and _USUAL_GROUP not in keys:
+    if len(keys) > 1 and GROUP not in keys:
         options = " or ".join(command_line("--spans-key", key) for key in keys)
         raise InputError(f"has no entities, and several span groups; pass {options}", name)
-    return _USUAL_GROUP if _USUAL_GROUP in keys else keys[0]
+    return GROUP if GROUP in keys else keys[0]
 
 
 def copied(docs: list[Doc], vocab: Vocab, keep_user_data: bool) -> list[Doc]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from spacy.tokens import Doc
 
+from ..entities import GROUP, entities_of
 from ..errors import InputError
 from .annotations import UNKEPT_LINKS, Annotation, Mark
 from .json_records import fields_of, list_in, quoted
@@ -81,8 +82,13 @@ def _annotation(fields: dict[str, Any], place: Place, predicted: bool) -> Annota
 def _listed_spans(fields: dict[str, Any], predicted: bool) -> list[Any]:
     if isinstance(fields.get("spans"), Mapping):  # the groups of `Doc.to_json`
         groups = fields.pop("spans")
-        if not fields.get("ents") and "sc" in groups:
-            return list_in(groups, "sc")
+        # The entities of a nested Doc are all in its group, and only the outermost in "ents".
+        listed = [
+            {mark[:3] for span in each for mark in read_span(span)}
+            for each in (list_in(fields, "ents"), list_in(groups, GROUP))
+        ]
+        if GROUP in groups and listed[0] <= listed[1]:
+            return list_in(groups, GROUP)
     lists = {k: list(fields[k]) for k in _SPAN_KEYS if isinstance(fields.get(k), list | tuple)}
     if predicted and "entities" in lists:
         return lists["entities"]
@@ -138,7 +144,7 @@ def doccano_records(docs: Iterable[Doc]) -> Iterator[dict[str, Any]]:
     """doccano counts as its browser does. "Comments" shows that when the file is read again."""
     for number, doc in enumerate(docs, 1):
         at = places_in(doc.text, Unit(utf_16=True)).tolist()
-        spans = [[at[ent.start_char], at[ent.end_char], ent.label_] for ent in doc.ents]
+        spans = [[at[ent.start_char], at[ent.end_char], ent.label_] for ent in entities_of(doc)]
         yield {"id": number, "text": doc.text, "label": spans, "Comments": []}
 
 
@@ -153,6 +159,6 @@ def prodigy_records(docs: Iterable[Doc]) -> Iterator[dict[str, Any]]:
         spans = [
             {"start": ent.start_char, "end": ent.end_char, "label": ent.label_, "text": ent.text}
             | {"token_start": ent.start, "token_end": ent.end - 1}
-            for ent in doc.ents
+            for ent in entities_of(doc)
         ]
         yield {"text": doc.text, "tokens": tokens, "spans": spans, "answer": "accept"}

@@ -6,6 +6,7 @@ from typing import Any
 
 from spacy.tokens import Doc, Span
 
+from ..entities import entities_of
 from ..errors import InputError
 from .annotations import UNKEPT_LINKS, Annotation, Mark
 from .json_records import fields_of, list_in
@@ -89,7 +90,7 @@ def _is_in(mark: Mark, text: str) -> bool:
 def label_studio_tasks(docs: Iterable[Doc]) -> Iterator[dict[str, Any]]:
     """For the template "Named Entity Recognition", whose tags are called text and label."""
     for doc in docs:
-        results = list(map(_result, doc.ents))
+        results = list(map(_result, entities_of(doc)))
         yield {"data": {"text": doc.text}, "annotations": [{"result": results}]}
 
 

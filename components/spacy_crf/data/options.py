@@ -13,7 +13,7 @@ N_SENTS = 10
 
 
 class BadSpans(StrEnum):
-    """What to do with spans that overlap or miss token boundaries."""
+    """What to do with spans that miss token boundaries. The last two also flatten overlaps."""
 
     stop = "stop"
     unknown = "unknown"  # their tokens count as not annotated
@@ -31,8 +31,10 @@ class Reading:
     n_sents: int = N_SENTS
     word_column: int | None = None
     tag_column: int = -1
+    tag_columns: str | Sequence[int] | None = None
     pos_column: int | None = None
     partial: bool = False
+    nested: bool = False
     bad_spans: BadSpans = BadSpans.stop
     offsets: Offsets | None = None
     tag_names: str | Sequence[str] | None = None
@@ -50,6 +52,22 @@ class Reading:
     @cached_property
     def labels(self) -> LabelMap:
         return self.map if isinstance(self.map, LabelMap) else LabelMap(self.map)
+
+    @property
+    def keeps_overlaps(self) -> bool:
+        return self.nested or self.bad_spans == BadSpans.stop
+
+    @property
+    def layer_columns(self) -> list[int]:
+        """Those of `tag_columns`, the outer layer first."""
+        given = self.tag_columns or []
+        try:
+            columns = list(map(int, given.split(",") if isinstance(given, str) else given))
+        except ValueError:
+            raise InputError(f"--tag-columns takes numbers such as 2,3, not {given!r}") from None
+        if columns and self.tag_column != -1:
+            raise InputError("--tag-columns replaces --tag-column; give one of them")
+        return columns
 
     @property
     def names_of_tags(self) -> list[str]:

@@ -51,7 +51,8 @@ class File:
             return Format.json
         if webanno.is_webanno(self.text):
             return Format.webanno
-        as_columns = (self._reading.word_column, self._reading.tag_column) != (None, -1)
+        reading = self._reading
+        as_columns = (reading.word_column, reading.tag_column) != (None, -1) or reading.tag_columns
         return Format.conllu if not as_columns and is_conllu(self.text) else Format.columns
 
 

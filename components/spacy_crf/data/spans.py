@@ -38,7 +38,7 @@ def span_docs(
             doc = _tokenized(each, nlp, scored)
         spans = [CharSpan(*mark[:3]) for mark in each.marks]
         places = {mark[:3]: mark.place for mark in each.marks}
-        for span, fault in set_entities(doc, spans, reading.bad_spans, each.partial):
+        for span, fault in set_entities(doc, spans, reading, each.partial):
             faults.append((places[span] or each.place, fault))
         for mark in each.marks:
             if mark.confidence is not None:

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 
 from spacy.tokens import Doc
 
+from ..entities import entities_of
 from ..errors import InputError
 
 logger = logging.getLogger(__name__)
@@ -45,7 +46,9 @@ def split_docs(
 
 
 def _note_absent_labels(parts: Mapping[str, Sequence[Doc]], advice: str) -> None:
-    labels = {name: {e.label_ for doc in docs for e in doc.ents} for name, docs in parts.items()}
+    labels = {
+        name: {e.label_ for doc in docs for e in entities_of(doc)} for name, docs in parts.items()
+    }
     for name, present in labels.items():
         if absent := sorted(set().union(*labels.values()) - present):
             note = "%s has no %s entity; add documents or %s"

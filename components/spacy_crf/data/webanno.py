@@ -29,10 +29,11 @@ def is_webanno(text: str) -> bool:
     return text.lstrip().startswith("#FORMAT=WebAnno TSV 3")
 
 
-def read_webanno(text: str, path: Path, tag_column: int, notes: Notes) -> Annotation:
+def read_webanno(text: str, path: Path, tag_columns: list[int], notes: Notes) -> Annotation:
     """Its offsets count UTF-16 units."""
     lines = text.split("\n")
-    column, links = _columns(lines, path, tag_column)
+    found = [_columns(lines, path, given) for given in tag_columns]
+    columns, links = [column for column, _ in found if column], found[0][1]
     sentences = [_Sentence()]
     marks: dict[str | tuple[int, int], Mark] = {}
     for number, line in enumerate(lines, 1):
@@ -41,29 +42,34 @@ def read_webanno(text: str, path: Path, tag_column: int, notes: Notes) -> Annota
             sentences += [_Sentence()] * bool(sentences[-1].tokens)
             sentences[-1].lines.append(_unescaped(line.removeprefix("#Text=")))
         elif row := _ROW.match(line):
-            if len(cells := line.split("\t")) <= column:
-                raise place.error(f"has {len(cells)} columns, and the labels are in {column + 1}")
+            if len(cells := line.split("\t")) <= (last := max(columns, default=0)):
+                raise place.error(f"has {len(cells)} columns, and the labels are in {last + 1}")
             start, end = int(row[3]), int(row[4])
             if not row[2]:  # the others repeat a part of their token
                 sentences[-1].tokens.append((start, end, _unescaped(cells[2])))
             n_links = sum(len(_values(cells[at])) for at in links if at < len(cells))
             notes.add(UNKEPT_LINKS, place, n_links)
-            for index, (label, key) in enumerate(_values(cells[column]) if column else []):
+            values = (
+                (label, key and f"{key} {at}")
+                for at in columns
+                for label, key in _values(cells[at])
+            )
+            for index, (label, key) in enumerate(values):
                 mark = marks.get(key) or Mark(start, end, label, place=place)
                 marks[key or (number, index)] = mark._replace(end=max(end, mark.end))
         elif line.strip() and not line.startswith("#"):
             raise place.error(f"{line[:60]!r} is no row of WebAnno TSV, which has tabs")
     sentences = [sentence for sentence in sentences if sentence.tokens]
-    found = [mark for mark in marks.values() if mark.start < mark.end]
-    notes.add("left out {} span(s) that cover no text", Place(path), len(marks) - len(found))
-    for mark in found:
+    kept = [mark for mark in marks.values() if mark.start < mark.end]
+    notes.add("left out {} span(s) that cover no text", Place(path), len(marks) - len(kept))
+    for mark in kept:
         notes.add(_NO_LABEL, mark.place or Place(path), not mark.label)
     return Annotation(
         Place(path),
         _text_of(sentences, path),
-        found,
+        kept,
         key=path.parent,  # INCEpTION gives each document a folder, with a file for each annotator
-        token_edges={edge for mark in found for edge in mark[:2]},
+        token_edges={edge for mark in kept for edge in mark[:2]},
         sentence_starts=[sentence.tokens[0][0] for sentence in sentences],
     )
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from spacy.tokens import Doc
 
+from ..entities import entities_of
 from ..errors import InputError
 from ..files import atomic_output, finished_entries
 from .brat import write_brat
@@ -37,7 +38,7 @@ _RECORDS = {
     Target.prodigy: prodigy_records,
     Target.huggingface: token_rows,
 }
-_KEEP_UNKNOWN = Target.docbin, Target.huggingface, Target.conll
+_HAVE_TAGS = Target.huggingface, Target.conll
 
 
 def choose_target(path: Path, given: str | None) -> Target:
@@ -69,12 +70,16 @@ def write_corpus(docs: Sequence[Doc], path: Path, target: Target) -> None:
         return
     for number, doc in enumerate(docs, 1):
         place = Place(path, item=number)
-        n_unknown = sum(not token.ent_iob for token in doc) * (target not in _KEEP_UNKNOWN)
+        n_unknown = sum(not token.ent_iob for token in doc) * (target not in _HAVE_TAGS)
         notes.add(
             f"{target} has no unknown tag, so {{}} token(s) now look like O", place, n_unknown
         )
         notes.add(
             "the parts of speech of {} Doc(s) are not written", place, doc.has_annotation("TAG")
+        )
+        n_inner = (len(entities_of(doc)) - len(doc.ents)) * (target in _HAVE_TAGS)
+        notes.add(
+            f"{target} has one tag a token, so {{}} inner entity(s) are left out", place, n_inner
         )
     with atomic_output(path) as draft:
         if target is Target.brat:

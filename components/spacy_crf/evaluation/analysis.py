@@ -8,7 +8,7 @@ import numpy as np
 from . import resampling
 from .alignment import align, judged
 from .calibration import by_threshold, calibration
-from .corpus import Corpus, Entity
+from .corpus import Corpus, Entity, is_flat, outer_ones
 from .mistakes import Mistake, confusion, count_kinds, find_mistakes
 from .scores import Scores, bio_tags, by_group, correctness, entity_scores, token_scores
 
@@ -45,6 +45,8 @@ def analyse(gold: Corpus, system: Corpus, train: Corpus | None = None, seed: int
         ),
         "notes": [*gold_notes(gold), *prediction_notes(gold, aligned, system.name)],
     }
+    if not (is_flat(gold.entities) and is_flat(predicted)):
+        scores["by_depth"] = by_depth(gold.entities, predicted)
     if train is not None:
         names = {train.spelling(entity) for entity in train.entities}
         gold_groups, predicted_groups = (
@@ -66,6 +68,16 @@ def analyse(gold: Corpus, system: Corpus, train: Corpus | None = None, seed: int
                 "calibration and pass every threshold."
             )
     return Analysis(gold, predicted, mistakes, scores)
+
+
+def by_depth(gold: list[Entity], predicted: list[Entity]) -> Scores:
+    """A right prediction counts as its gold entity does, and a wrong one as it was predicted."""
+    depths: dict[tuple, str] = {}
+    for entities in predicted, gold:
+        outer = {entity.key for entity in outer_ones(entities)}
+        depths |= {entity.key: "outer" if entity.key in outer else "inner" for entity in entities}
+    groups = ([depths[entity.key] for entity in entities] for entities in (gold, predicted))
+    return by_group(("outer", "inner"), next(groups), next(groups), correctness(predicted, gold))
 
 
 def describe(corpus: Corpus) -> Scores:

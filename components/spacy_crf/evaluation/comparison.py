@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from . import resampling
 from .alignment import align, judged
-from .analysis import describe, gold_notes, prediction_notes
-from .corpus import Corpus, Entity
+from .analysis import by_depth, describe, gold_notes, prediction_notes
+from .corpus import Corpus, Entity, is_flat
 from .scores import MEASURES, Scores, entity_scores, from_counts, without
 from .tables import Table, between, percent
 
@@ -18,6 +18,10 @@ def compare_systems(gold: Corpus, a: Corpus, b: Corpus, seed: int = 0) -> Scores
     scores_a, scores_b = (
         entity_scores(gold.entities, found, gold.has_chunks) for found in (in_a, in_b)
     )
+    if not all(map(is_flat, (gold.entities, in_a, in_b))):
+        scores_a["by_depth"], scores_b["by_depth"] = (
+            by_depth(gold.entities, f) for f in (in_a, in_b)
+        )
     counts_a, counts_b = (resampling.count_by_unit(gold, found) for found in (in_a, in_b))
     return {
         "a": {"system": a.name} | scores_a,
@@ -63,6 +67,11 @@ def comparison_tables(result: Scores, show: int) -> Iterator[Table]:
         for label in sorted(a["per_type"] | b["per_type"])
     ]
     yield Table("F1 by type", ["Type", "A", "B", "B - A"], rows)
+    if "by_depth" in a:
+        rows = [
+            _gap(key, *(side["by_depth"][key]["f1"] for side in (a, b))) for key in a["by_depth"]
+        ]
+        yield Table("F1 of outer and inner entities", ["Entities", "A", "B", "B - A"], rows)
     for side in "ab":
         for name, title in (("found", "Entities found"), ("avoided", "False entities avoided")):
             entities = result[f"only_{side}_right"][name]

@@ -4,10 +4,13 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from spacy.tokens import Doc
+
+from ..entities import entities_of, group_of, outermost, unknown_tokens
 
 
 class Entity(NamedTuple):
@@ -31,7 +34,7 @@ class Corpus:
     ends: np.ndarray
     sentences: np.ndarray  # each sentence's first token
     documents: np.ndarray  # each document's first token
-    entities: list[Entity]  # in order, never overlapping
+    entities: list[Entity]  # by their starts, and each before those inside it
     unknown: np.ndarray  # marks the tokens that nobody labelled
     # What only a column file has:
     lines: np.ndarray | None = None
@@ -47,13 +50,14 @@ class Corpus:
         offset = 0
         for doc in docs:
             documents.append(len(starts))
+            is_unknown = unknown_tokens(doc).tolist()
             for token in doc:
                 if token.is_sent_start:
                     sentences.append(len(starts))
                 if not token.text.isspace():
                     starts.append(offset + token.idx)
                     ends.append(offset + token.idx + len(token))
-                    unknown.append(token.ent_iob == 0)
+                    unknown.append(is_unknown[token.i])
             entities.extend(_entities_of(doc, offset))
             texts.append(doc.text)
             offset += len(texts[-1]) + 1
@@ -112,17 +116,28 @@ class Corpus:
         return f"document {document}, token {token - self.documents[document - 1] + 1}"
 
 
+def is_flat(entities: list[Entity]) -> bool:
+    return all(one.end <= other.start for one, other in pairwise(entities))
+
+
+def outer_ones(entities: list[Entity]) -> list[Entity]:
+    return entities if is_flat(entities) else outermost(entities)
+
+
 def spelling(text: str) -> str:
     """What stays the same under any tokenisation and Unicode form."""
     return unicodedata.normalize("NFC", "".join(text.split()))
 
 
 def _entities_of(doc: Doc, offset: int) -> Iterator[Entity]:
-    for span in doc.ents:
+    group = group_of(doc)  # that of spancat has its scores beside it
+    scores = {} if group is None else dict(zip(group, group.attrs.get("scores", ()), strict=False))
+    for span in entities_of(doc):
         text = span.text
         if visible := text.strip():
             start = offset + span.start_char + len(text) - len(text.lstrip())
             confidence = getattr(span._, "confidence", None)
+            confidence = scores.get(span) if confidence is None else confidence
             confidence = None if confidence is None else float(confidence)
             yield Entity(start, start + len(visible), span.label_, confidence)
 

@@ -1,6 +1,6 @@
 """Sorts wrong entities into kinds, each counted once."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -51,14 +51,13 @@ def find_mistakes(gold: list[Entity], predicted: list[Entity]) -> list[Mistake]:
 
 
 def _overlaps(left: list[Entity], right: list[Entity]) -> Iterator[tuple[Entity, Entity]]:
-    i = j = 0
-    while i < len(left) and j < len(right):
-        if left[i].start < right[j].end and right[j].start < left[i].end:
-            yield left[i], right[j]
-        if left[i].end <= right[j].end:
-            i += 1
-        else:
-            j += 1
+    """Both are in the order of their starts."""
+    waiting, open_ones = deque(right), list[Entity]()
+    for one in left:
+        while waiting and waiting[0].start < one.end:
+            open_ones.append(waiting.popleft())
+        open_ones = [other for other in open_ones if other.end > one.start]
+        yield from ((one, other) for other in open_ones if other.start < one.end)
 
 
 def count_kinds(mistakes: list[Mistake]) -> dict[str, int]:

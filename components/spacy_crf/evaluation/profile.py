@@ -2,12 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from itertools import combinations
+from itertools import combinations, groupby
 
 import numpy as np
 
 from .analysis import LENGTHS, describe, lengths
-from .corpus import Corpus, spelling
+from .corpus import Corpus, outer_ones, spelling
 from .scores import Scores, bio_tags, ratio
 
 UNITS = ("sentences", "documents")
@@ -35,6 +35,7 @@ def _profile(
     sizes = Counter(lengths(corpus, corpus.entities))
     result = describe(corpus) | {
         "unknown_tokens": int(corpus.unknown.sum()),
+        "inner_entities": len(corpus.entities) - len(outer_ones(corpus.entities)),
         "o_share": ratio(outside.sum(), (~corpus.unknown).sum()),
         "labels": dict(Counter(entity.label for entity in corpus.entities).most_common()),
         "entity_lengths": {size: sizes[size] for size in LENGTHS},
@@ -85,7 +86,8 @@ def _conflicts(corpora: list[Corpus]) -> list[Scores]:
     """Names with more than one label, those with most against the majority first."""
     labels: dict[str, Counter[str]] = defaultdict(Counter)
     for corpus in corpora:
-        for entity in corpus.entities:
+        # Of two labels on the same words, only the outer counts: they do not conflict.
+        for entity in (next(same) for _, same in groupby(corpus.entities, lambda each: each[:2])):
             labels[corpus.quote(entity)][entity.label] += 1
     names = [name for name, counts in labels.items() if len(counts) > 1]
     names.sort(key=lambda name: max(labels[name].values()) - labels[name].total())

@@ -12,6 +12,7 @@ _COUNTS = {
     "sentences": "Sentences",
     "tokens": "Tokens",
     "entities": "Entities",
+    "inner_entities": "Entities inside others",
     "unknown_tokens": "Tokens with no tag",
 }
 _SHARES = {

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .corpus import Corpus, Entity
+from .corpus import Corpus, Entity, is_flat, outer_ones
 
 Scores = dict[str, Any]
 MEASURES = ("precision", "recall", "f1")
@@ -43,7 +43,8 @@ def entity_scores(gold: list[Entity], predicted: list[Entity], chunks: bool = Tr
     hits = correctness(predicted, gold)
     labels = sorted({entity.label for entity in gold + predicted})
     per_type = by_group(labels, [e.label for e in gold], [e.label for e in predicted], hits)
-    if chunks and labels:  # seqeval gives NaN for no entities
+    # seqeval gives NaN for no entities, and its tags cannot nest.
+    if chunks and labels and is_flat(gold) and is_flat(predicted):
         from seqeval.metrics.sequence_labeling import precision_recall_fscore_support as seqeval
 
         by_label = seqeval(*_as_tags(gold, predicted, labels), average=None, zero_division=0)
@@ -86,7 +87,7 @@ def by_group(
 
 
 def bio_tags(corpus: Corpus, entities: list[Entity]) -> list[str]:
-    tags = ["O"] * len(corpus)
+    tags, entities = ["O"] * len(corpus), outer_ones(entities)
     for entity, first, after in zip(entities, *corpus.token_spans(entities), strict=True):
         tags[first:after] = [f"B-{entity.label}"] + [f"I-{entity.label}"] * (after - first - 1)
     return tags

@@ -42,6 +42,9 @@ def summarise_data(data: Scores) -> str:
 
 def score_tables(scores: Scores) -> Iterator[Table]:
     yield _entities(scores)
+    if "by_depth" in scores:
+        caption = "An inner entity lies in another, or overlaps a longer one."
+        yield _groups("Outer and inner", "Entities", scores["by_depth"], caption)
     if "modes" in scores:
         caption = f"The other tables are in {scores['mode']} mode."
         yield _groups("Modes", "Mode", scores["modes"], caption)

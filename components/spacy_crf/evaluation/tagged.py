@@ -93,7 +93,8 @@ def renamed(corpus: Corpus, labels: LabelMap) -> Corpus:
 
     def entities(found: Iterable[Entity]) -> list[Entity]:
         pairs = ((entity, labels(entity.label)) for entity in found)
-        return [entity._replace(label=label) for entity, label in pairs if label != NO_ENTITY]
+        kept = [entity._replace(label=label) for entity, label in pairs if label != NO_ENTITY]
+        return list({entity.key: entity for entity in kept}.values())
 
     def tag(old: str) -> str:
         if not corpus.has_chunks:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from spacy.tokens import Doc, Span, SpanGroup
 
-from ..confidence import get_confidence, set_confidence, share_confidences
+from ..confidence import get_confidence, register_confidence, set_confidence, share_confidences
+from ..entities import outermost, set_group
 from .constraints import MISSING, OUTSIDE, has_presets
 from .decoding import PredictedEntity
 
@@ -36,6 +37,24 @@ def write_entities(doc: Doc, entities: list[PredictedEntity], *, overwrite: bool
     else:
         doc.set_ents(_spans(doc, entities), default="outside")
     share_confidences(doc)
+
+
+def write_nested(
+    doc: Doc, entities: list[PredictedEntity], key: str, *, set_ents: bool, overwrite: bool
+) -> None:
+    register_confidence()  # a pickled component is never constructed
+    presets = [] if overwrite else list(doc.ents)
+    for preset in presets:
+        if get_confidence(preset) is None:
+            set_confidence(preset, 1.0)
+    taken = {(preset.start, preset.end, preset.label_) for preset in presets}
+    entities = [entity for entity in entities if entity[:3] not in taken]
+    if set_ents:
+        covered = {token.i for preset in presets for token in preset}
+        free = (e for e in entities if covered.isdisjoint(range(e.start, e.end)))
+        write_entities(doc, outermost(free), overwrite=overwrite)
+    group = set_group(doc, presets + _spans(doc, entities), key)
+    group.attrs["scores"] = list(map(get_confidence, group))
 
 
 def write_candidates(doc: Doc, candidates: list[PredictedEntity], key: str) -> None:

@@ -152,12 +152,19 @@ class CRFPipe(TrainablePipe):
     ) -> tuple[Emit, Chain]:
         """The model's scores for the words, as the decoders take them."""
         scores, emit = score_words(self.model, list(docs), layout)
+        chain = self._chain_of(scores)
+        if presets is None:
+            return emit, chain
+        return lambda words: restrict(emit(words), presets.permitted(words)), chain
+
+    def _chain_of(self, scores: ChainScores) -> Chain:
         known = self._chain
         if known is None or known[0] is not scores.transitions:
-            known = self._chain = scores.transitions, Chain.of(self._legal(scores))
-        if presets is None:
-            return emit, known[1]
-        return lambda words: restrict(emit(words), presets.permitted(words)), known[1]
+            known = self._chain = scores.transitions, self._new_chain(scores)
+        return known[1]
+
+    def _new_chain(self, scores: ChainScores) -> Chain:
+        return Chain.of(self._legal(scores))
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         for docs in by_tokens(stream, batch_size):

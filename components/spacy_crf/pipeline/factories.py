@@ -7,6 +7,7 @@ from thinc.api import Model
 from .cascade import CRFCascade
 from .ner import CRFEntityRecognizer
 from .sentencizer import Sentencizer
+from .spans import CRFSpanRecognizer
 from .tagger import CRFTagger
 
 
@@ -70,6 +71,36 @@ def make_crf_cascade(
 ) -> CRFCascade:
     options = dict(locals())
     return CRFCascade(options.pop("nlp").vocab, **options)
+
+
+@Language.factory(
+    "crf_spans",
+    assigns=["doc.spans", *_OF_ENTITIES["assigns"]],
+    default_config={key: _NER_CONFIG[key] for key in ("model", "scheme", "overwrite", "ignore")}
+    | {"spans_key": "sc", "set_ents": True, "chains": "depth", "max_depth": 4}
+    | {"scorer": {"@scorers": "spacy_crf.SpanScorer.v1"}},
+    default_score_weights={
+        "spans_sc_f": 1.0,
+        "spans_sc_p": 0.0,
+        "spans_sc_r": 0.0,
+        "spans_sc_per_type": None,
+    },
+)
+def make_crf_spans(
+    nlp: Language,
+    name: str,
+    model: Model,
+    scheme: str,
+    overwrite: bool,
+    spans_key: str,
+    set_ents: bool,
+    chains: str,
+    max_depth: int,
+    ignore: list[str],
+    scorer: Callable | None,
+) -> CRFSpanRecognizer:
+    options = dict(locals())
+    return CRFSpanRecognizer(options.pop("nlp").vocab, **options)
 
 
 @Language.factory(

@@ -10,6 +10,7 @@ from spacy.tokens import Doc, Token
 from spacy.training import Example
 from thinc.api import Model
 
+from ..entities import entities_of
 from ..layers.encoder import ENCODER_NAME
 from ..layers.transformer import TRANSFORMER_NAME
 from ..text.layout import IGNORABLE
@@ -31,7 +32,9 @@ def initialize_model(
 
     docs = [example.predicted for example in examples]
     if (own or shared) and not any(
-        eg.reference.has_annotation(attr) for eg in examples for attr in ("ENT_IOB", "TAG", "POS")
+        eg.reference.has_annotation(attr) or eg.reference.spans
+        for eg in examples
+        for attr in ("ENT_IOB", "TAG", "POS")
     ):
         warnings.warn(
             f"'{name}' was initialized without its training data, so it has no word embeddings "
@@ -64,7 +67,7 @@ def warn_of_ignored_entities(examples: list[Example], name: str, ignore: Sequenc
             lambda token: token.norm_ in (INLINE, BORDER)
         ),
     }
-    entities = [ent for example in examples for ent in example.reference.ents]
+    entities = [ent for example in examples for ent in entities_of(example.reference)]
     for reason, is_skipped in reasons.items():
         if lost := [ent for ent in entities if is_skipped(ent[0]) or is_skipped(ent[-1])]:
             warnings.warn(

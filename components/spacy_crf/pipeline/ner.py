@@ -1,5 +1,6 @@
 import functools
 import math
+import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import compress
 
@@ -14,8 +15,9 @@ from ..confidence import register_confidence
 from ..crf.lattice import Lattice
 from ..crf.losses import expected_use, soft_loss
 from ..crf.packing import Packing, lengths_of
-from ..crf.schemes import Scheme
+from ..crf.schemes import Scheme, Spans
 from ..crf.scores import ChainScores, legal
+from ..entities import entities_of, has_inner
 from ..layers.heads import keep_tags
 from ..text.layout import Layout, layout_of
 from .annotation import Prediction, write_candidates, write_entities
@@ -85,7 +87,21 @@ class CRFEntityRecognizer(CRFPipe):
     def _initialize(self, examples: list[Example], nlp: Language | None) -> None:
         self.cfg["calibration"] = UNCALIBRATED.copy()
         warn_of_ignored_entities(examples, self.name, self.ignore)
+        self._check_nesting(examples)
         super()._initialize(examples, nlp)
+
+    def _check_nesting(self, examples: list[Example]) -> None:
+        references = (example.reference for example in examples)
+        if count := sum(len(entities_of(d)) - len(d.ents) for d in filter(has_inner, references)):
+            warnings.warn(
+                f"'{self.name}' learns only the outermost entities, and not the {count:,} inside "
+                "them. `crf_spans` learns all: `spacy-crf init --nested` sets it up.",
+                stacklevel=2,
+            )
+
+    def _in_text(self, spans: Spans, layout: Layout) -> Spans:
+        """Spans of the lattice, as spans of the layout's words."""
+        return spans
 
     def _gold(self, examples: list[Example], layout: Layout) -> Constraints:
         marks = np.concatenate([gold_marks(example) for example in examples])

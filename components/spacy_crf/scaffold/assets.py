@@ -8,7 +8,14 @@ from thinc.api import Config
 from ..credits import encoder_credits
 from ..data.vectors import save_pipeline
 from .base import rename_base, save_base
-from .config import continuing_config, needs_all_tokens, new_config, student_config, use_transformer
+from .config import (
+    continuing_config,
+    needs_all_tokens,
+    new_config,
+    student_config,
+    use_nesting,
+    use_transformer,
+)
 from .plan import Plan
 
 VECTORS = "assets/vectors"
@@ -40,11 +47,14 @@ def write_configs(plan: Plan, folder: Path, root: Path = Path()) -> dict[str, Co
         save_pipeline(nlp, folder / VECTORS)
     fast = new_config(nlp, source, read_all_tokens=read_all_tokens)
     config = continuing_config(nlp, source) if plan.base else fast.copy()
-    if not has_transformer(plan):
-        return {"config.cfg": config, "student.cfg": student_config(config)}
     if plan.transformer:
         is_moved = root != folder and Path(plan.transformer).is_dir()
         use_transformer(config, _copied(plan.transformer, folder) if is_moved else plan.transformer)
+    if plan.reading.nested:  # which can neither be taught nor join a cascade
+        use_nesting(config)
+        return {"config.cfg": config}
+    if not has_transformer(plan):
+        return {"config.cfg": config, "student.cfg": student_config(config)}
     return {"config.cfg": config, "student.cfg": student_config(fast), "fast.cfg": fast}
 
 

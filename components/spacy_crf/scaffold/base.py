@@ -14,6 +14,7 @@ from ..credits import is_quantized
 from ..data.corpus import read_as_it_is, write_parts
 from ..data.labels import NO_ENTITY, LabelMap
 from ..data.vectors import save_pipeline
+from ..entities import entities_of
 from ..errors import InputError
 from ..files import atomic_output
 from ..layers.encoder import ENCODER_NAME
@@ -62,7 +63,7 @@ def _layers(pipe: object) -> list:
 
 
 def labels_of(docs: Iterable[Doc]) -> set[str]:
-    return {entity.label_ for doc in docs for entity in doc.ents}
+    return {entity.label_ for doc in docs for entity in entities_of(doc)}
 
 
 def changes_to(base: Language, labels: LabelMap) -> LabelMap:

@@ -8,6 +8,7 @@ from spacy.tokens import Doc
 from spacy.util import load_config
 from thinc.api import Config
 
+from ..entities import entities_of
 from ..text.layout import IGNORABLE
 from ..text.words import describe
 from .base import recognizer_name
@@ -18,7 +19,12 @@ _CONTINUING_RATE = 0.001  # at a new model's rate, the base forgets what it knew
 
 def needs_all_tokens(docs: Iterable[Doc]) -> bool:
     """Whether a gold entity starts or ends on a token that crf_ner would read past."""
-    edges = {token.text for doc in docs for entity in doc.ents for token in (entity[0], entity[-1])}
+    edges = {
+        token.text
+        for doc in docs
+        for entity in entities_of(doc)
+        for token in (entity[0], entity[-1])
+    }
     return any(describe(text).kind in IGNORABLE.values() for text in edges)
 
 
@@ -48,6 +54,14 @@ def use_transformer(config: Config, name: str) -> None:
     training["optimizer"]["L2"] = 0.01
     training["optimizer"]["learn_rate"]["peak"] = 0.002
     config["initialize"]["after_init"]["epochs"] = 2
+
+
+def use_nesting(config: Config) -> None:
+    """The recipe of configs/da_spans.cfg."""
+    flat = config["components"].pop("crf_ner")
+    kept = {key: flat[key] for key in ("scheme", "overwrite", "ignore", "model")}
+    config["components"]["crf_spans"] = {"factory": "crf_spans", "max_depth": 4} | kept
+    config["nlp"]["pipeline"] = ["crf_sentencizer", "crf_spans"]
 
 
 def student_config(config: Config) -> Config:

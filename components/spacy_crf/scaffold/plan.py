@@ -13,6 +13,7 @@ from ..data.language import blank_pipeline
 from ..data.options import Reading
 from ..data.split import split_docs
 from ..data.vectors import load_vectors
+from ..entities import entities_of, in_layers
 from ..errors import InputError
 from ..extras import require_extra
 from ..layers.pretrained import load_config_and_tokenizer
@@ -60,12 +61,16 @@ def make_plan(
             raise InputError("--transformer and --base each give the encoder; choose one")
         require_extra("transformers", "--transformer")
     described = load_config_and_tokenizer(transformer)[0].to_dict() if transformer else None
+    if base and reading.nested:
+        raise InputError("a nested model cannot go on from a --base; leave out one of the two")
     nlp = _pipeline(lang, vectors, base)
     read_markup(nlp, markup)
     name = model_name(name, nlp.meta["lang"])
     sources = {role: Source(each, reading, _ROLES[role]) for role, each in data.items()}
     docs = {role: source.read(nlp) for role, source in sources.items()}
     names = {role: source.name for role, source in sources.items()}
+    for role in () if reading.nested else docs:
+        _check_flat(docs[role], names[role])
     parts = {"train": docs["data"]} | {role: docs[role] for role in docs if role != "data"}
     if "dev" not in parts:
         parts |= split_docs(docs["data"], {"dev": DEV_SHARE}, seed=0, has_options=False)
@@ -95,6 +100,17 @@ def _pipeline(lang: str | None, vectors: str | None, base: str | None) -> Langua
     if left := [n for n in nlp.pipe_names if n not in (recognizer_name(nlp), "crf_sentencizer")]:
         logger.warning("%s: the new pipeline will not have its %s", base, ", ".join(left))
     return nlp
+
+
+def _check_flat(docs: list[Doc], path: Path | str) -> None:
+    inner = [span for doc in docs for layer in in_layers(entities_of(doc))[1:] for span in layer]
+    if inner:
+        raise InputError(
+            f"has {len(inner):,} entities that overlap others, such as {inner[0].label_} "
+            f"{inner[0].text[:60]!r}. To learn them all, pass --nested. To keep only the longest, "
+            "pass --bad-spans widen",
+            path,
+        )
 
 
 def _check_parts(parts: dict[str, list[Doc]], files: dict[str, Path | str]) -> None:

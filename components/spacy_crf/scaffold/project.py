@@ -59,8 +59,9 @@ def _write_files(plan: Plan, folder: Path) -> None:
 
     scored = "test" if "test" in plan.docs else "dev"
     srsly.write_json(folder / "card.json", project_card(plan) | {"scored_on": _SCORED_ON[scored]})
-    srsly.write_json(folder / "student.json", student_card(plan))
-    if has_transformer(plan):
+    if "student.cfg" in configs:
+        srsly.write_json(folder / "student.json", student_card(plan))
+    if "fast.cfg" in configs:
         srsly.write_json(folder / "cascade.json", cascade_card(plan))
     values = {
         "lang": plan.nlp.lang,
@@ -75,11 +76,13 @@ def _write_files(plan: Plan, folder: Path) -> None:
         "fill_options": f" {_argument('map', str(plan.base_map))}" if plan.base_map else "",
         "vectors": plan.vectors and VECTORS,
         "transformer": bool(plan.transformer),
-        "teaches": has_transformer(plan),
+        "teaches": "fast.cfg" in configs,
+        "is_light": not has_transformer(plan),
         "fits_8_bits": plan.fits_8_bits,
         "length": config["initialize"]["after_init"],
         "fast_epochs": configs.get("fast.cfg", config)["initialize"]["after_init"]["epochs"],
-        "student": configs["student.cfg"],
+        "student": configs.get("student.cfg"),
+        "component": config["nlp"]["pipeline"][-1],
     }
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
@@ -95,6 +98,7 @@ def _write_files(plan: Plan, folder: Path) -> None:
 def _arguments(reading: Reading) -> Iterator[str]:
     """The options of `convert` that give this reading."""
     spelt = {"map": str(reading.labels), "tag_names": ",".join(reading.names_of_tags)}
+    spelt["tag_columns"] = ",".join(map(str, reading.layer_columns))
     # "Latin 1" has a space; its real name has none.
     spelt["encoding"] = codecs.lookup(reading.encoding or "utf-8").name
     for option in fields(reading):

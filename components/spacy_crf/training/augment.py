@@ -9,7 +9,7 @@ from spacy.training import Example
 from ..pipeline.constraints import BEGIN, INSIDE, OUTSIDE, same_tokens
 from ..text.layout import IGNORABLE, Layout
 from ..text.words import Kind
-from .copies import Column, from_rows, recase, to_rows
+from .copies import Column, from_rows, moves_with_its_entities, recase, to_rows
 from .corpus import make_example
 from .lookalikes import Lookalikes
 from .names import Names
@@ -52,7 +52,7 @@ def create_variation_augmenter(
     def augment(nlp: Language, example: Example) -> Iterator[Example]:
         reference = example.reference
         layout = Layout([example.predicted], IGNORABLE)
-        if not layout or reference.spans or not same_tokens(example):
+        if not (layout and moves_with_its_entities(reference) and same_tokens(example)):
             yield from change_case(nlp, example)
             return
         (names, lookalikes), rows = sources_of(reference.vocab), to_rows(reference)

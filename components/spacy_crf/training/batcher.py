@@ -16,7 +16,7 @@ from spacy.util import get_lang_class
 
 from ..pipeline.constraints import INSIDE, same_tokens
 from ..text.layout import IGNORABLE, Layout
-from .copies import pieces, reordered
+from .copies import moves_with_its_entities, pieces, reordered
 
 
 def create_run_batcher(
@@ -52,7 +52,7 @@ def create_run_batcher(
 def _shuffled(example: Example) -> Example:
     """Its sentences in another order, where the tokens agree and nothing would be torn apart."""
     predicted, reference = example.predicted, example.reference
-    if len(example) < 2 or reference.spans or not same_tokens(example):
+    if len(example) < 2 or not (moves_with_its_entities(reference) and same_tokens(example)):
         return example
     layout = Layout([reference], IGNORABLE)
     starts = layout.first_token[layout.starts][1:]

@@ -68,9 +68,9 @@ def _fit(pipe: CRFEntityRecognizer, examples: list[Example]) -> dict[str, float]
         return UNCALIBRATED.copy()
     scheme, found = pipe._scheme, lattice.best
     gold = pipe._gold(examples, layout)
-    gold_spans = scheme.decode(gold.tags.clip(0), gold.starts)
-    answers = set(zip(*gold_spans, strict=True))
-    right = np.array([span in answers for span in zip(*found, strict=True)], dtype=bool)
+    gold_spans = pipe._in_text(scheme.decode(gold.tags.clip(0), gold.starts), layout)
+    answers, in_text = set(zip(*gold_spans, strict=True)), pipe._in_text(found, layout)
+    right = np.array([span in answers for span in zip(*in_text, strict=True)], dtype=bool)
     annotated = np.append(0, np.cumsum(gold.known & ~preset))
     judged = annotated[found.ends] > annotated[found.starts]
     if not judged.any():
@@ -78,7 +78,7 @@ def _fit(pipe: CRFEntityRecognizer, examples: list[Example]) -> dict[str, float]
     # The mentions of a name in one Doc are right or wrong together, so they count as one case.
     names = [
         (layout.doc_of[start], layout.form_of[start:end].tobytes())
-        for start, end in zip(found.starts[judged], found.ends[judged], strict=True)
+        for start, end in zip(in_text.starts[judged], in_text.ends[judged], strict=True)
     ]
     mentions = Counter(names)
     return _search(lattice, judged, right[judged], [1 / mentions[name] for name in names])

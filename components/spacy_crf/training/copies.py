@@ -1,5 +1,6 @@
 """Copies of Docs, made from arrays: going token by token takes several times as long."""
 
+import json
 from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
 from itertools import pairwise
@@ -8,6 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from spacy.tokens import Doc, Span, SpanGroup
 
+from ..entities import MARK, entities_of, group_of, set_group
+from ..pipeline.constraints import BEGIN, INSIDE, OUTSIDE
 from ..text.marks import is_markup
 
 _ANNOTATIONS: list[Any] = [
@@ -21,7 +24,9 @@ _ANNOTATIONS: list[Any] = [
     "LEMMA",
 ]
 
-Column = IntEnum("Column", "ORTH SPACY SENT_START ENT_IOB ENT_TYPE TAG POS NORM", start=0)
+# INNER is the key of a string: the length and label of each inner entity that starts at the token.
+Column = IntEnum("Column", "ORTH SPACY SENT_START ENT_IOB ENT_TYPE TAG POS NORM INNER", start=0)
+_ATTRIBUTES: list[Any] = [column.name for column in Column][:-1]
 
 
 def bare(doc: Doc) -> Doc:
@@ -72,21 +77,51 @@ def reordered(doc: Doc, sentences: list[np.ndarray]) -> Doc:
     return _with_extras(_build(doc, table[order], names), doc, groups)
 
 
+def moves_with_its_entities(doc: Doc) -> bool:
+    """Whether each span in its groups is one of its `ents`, or lies inside one."""
+    if not doc.spans:
+        return True
+    if len(doc.spans) > 1 or (group := group_of(doc)) is None:
+        return False
+    iob = np.append(doc.to_array("ENT_IOB"), OUTSIDE)
+    outer = (iob != INSIDE).cumsum()
+    return all(
+        iob[s.start] in (BEGIN, INSIDE) and outer[s.start] == outer[s.end - 1] for s in group
+    )
+
+
 def to_rows(doc: Doc) -> np.ndarray:
     """One for each token, with the columns of `Column`."""
-    rows = doc.to_array([column.name for column in Column])  # type: ignore[arg-type]
+    rows = np.pad(doc.to_array(_ATTRIBUTES), [(0, 0), (0, 1)])
     rows[~is_markup(rows[:, Column.NORM]), Column.NORM] = 0
+    if doc.spans:
+        outer = {(entity.start, entity.end, entity.label) for entity in doc.ents}
+        inner: dict[int, list[tuple[int, str]]] = {}
+        for span in entities_of(doc):
+            if (span.start, span.end, span.label) not in outer:
+                inner.setdefault(span.start, []).append((len(span), span.label_))
+        for start, spans in inner.items():
+            rows[start, Column.INNER] = doc.vocab.strings.add(json.dumps(spans))
     return rows
 
 
 def from_rows(source: Doc, rows: np.ndarray) -> Doc:
-    return _with_extras(_build(source, rows, [column.name for column in Column][2:]), source, {})
+    doc = _with_extras(_build(source, rows[:, :-1], _ATTRIBUTES[2:]), source, {})
+    if source.spans:
+        inner = [
+            Span(doc, start, start + length, label)
+            for start in np.flatnonzero(rows[:, Column.INNER]).tolist()
+            for length, label in json.loads(doc.vocab.strings[int(rows[start, Column.INNER])])
+        ]
+        set_group(doc, [*doc.ents, *inner])
+    return doc
 
 
 class _Group(NamedTuple):
     ends: np.ndarray  # (spans, 2)
     labels: list[int]
     scores: Sequence[float] | None
+    holds_entities: bool
 
 
 def _span_tables(doc: Doc) -> dict[str, _Group]:
@@ -95,6 +130,7 @@ def _span_tables(doc: Doc) -> dict[str, _Group]:
             np.array([(span.start, span.end) for span in group], dtype=int).reshape(-1, 2),
             [span.label for span in group],
             group.attrs.get("scores"),
+            bool(group.attrs.get(MARK)),
         )
         for key, group in doc.spans.items()
     }
@@ -103,10 +139,10 @@ def _span_tables(doc: Doc) -> dict[str, _Group]:
 def _with_extras(copy: Doc, source: Doc, groups: dict[str, _Group]) -> Doc:
     """Add the categories, and the spans that lie inside the copy."""
     copy.cats = dict(source.cats)
-    for key, (ends, labels, scores) in groups.items():
+    for key, (ends, labels, scores, holds_entities) in groups.items():
         inside = np.flatnonzero((ends[:, 0] >= 0) & (ends[:, 1] <= len(copy))).tolist()
         spans = [Span(copy, *ends[i].tolist(), labels[i]) for i in inside]  # type: ignore[call-arg]
-        attrs = {}
+        attrs: dict[str, Any] = {MARK: True} if holds_entities else {}
         if scores is not None and len(scores) == len(labels):
             attrs["scores"] = [scores[i] for i in inside]
         copy.spans[key] = SpanGroup(copy, name=key, spans=spans, attrs=attrs)

@@ -25,7 +25,7 @@ def check_dev_set(nlp: Language) -> None:
     unscored = {
         name: pipe
         for name, pipe in trained_pipes(nlp)
-        if name in keys and keys[name][0].startswith(("ents_", "tag_"))
+        if name in keys and keys[name][0].startswith(("ents_", "spans_sc_", "tag_"))
     }
     (corpus,) = resolve_dot_names(config, [section])
     for example in corpus(nlp):
@@ -48,6 +48,6 @@ def check_dev_set(nlp: Language) -> None:
 
 
 def _what_is_scored(key: str, pipe: object) -> str:
-    if key.startswith("ents_"):
+    if key.startswith(("ents_", "spans_")):
         return "entities"
     return f"tags in `{getattr(pipe, 'attribute', 'tag')}_`"

@@ -30,7 +30,7 @@ def describe_model(model: Path, cards: Sequence[Path], metrics: Path | None) -> 
             # A line break would end the field in the wheel's metadata.
             meta[key] = card[key] if key == "notes" else " ".join(card[key].split())
     if metrics:
-        meta["performance"] = _performance(metrics)
+        meta["performance"] = _performance(metrics, _prefix(meta))
     else:
         meta["scored_on"] = _TRAINING_SCORES
     return meta
@@ -70,13 +70,17 @@ def _is_source(source: Any) -> bool:
     return "name" in fields and all(isinstance(value, str) for value in fields.values())
 
 
-def _performance(path: Path) -> dict[str, Any]:
+def _prefix(meta: dict[str, Any]) -> str:
+    return "spans_sc" if "spans_sc_f" in (meta.get("performance") or {}) else "ents"
+
+
+def _performance(path: Path, prefix: str) -> dict[str, Any]:
     """The scores of `spacy-crf evaluate`, under spaCy's names."""
     metrics = _read_object(path)
     try:
         if "accuracy" in metrics:
             return {f"{metrics['attribute']}_acc": float(metrics["accuracy"])}
-        overall = {f"ents_{short}": float(metrics[name]) for short, name in _SCORES.items()}
+        overall = {f"{prefix}_{short}": float(metrics[name]) for short, name in _SCORES.items()}
         per_type = {
             label: {short: float(scores[name]) for short, name in _SCORES.items()}
             | {"support": int(scores["support"])}
@@ -86,7 +90,7 @@ def _performance(path: Path) -> dict[str, Any]:
         raise InputError("holds no scores as `spacy-crf evaluate --json` writes", path) from None
     if not all(0 <= score <= 1 for score in overall.values()):
         raise InputError("scores must lie between 0 and 1", path)
-    return overall | {"ents_per_type": per_type}
+    return overall | {f"{prefix}_per_type": per_type}
 
 
 def render_readme(meta: dict[str, Any]) -> str:
@@ -114,14 +118,14 @@ def render_readme(meta: dict[str, Any]) -> str:
 
 
 def _scores_section(meta: dict[str, Any]) -> list[str]:
-    performance = meta.get("performance") or {}
+    performance, prefix = meta.get("performance") or {}, _prefix(meta)
     scored_on = f"Scored on {meta['scored_on']}." if meta.get("scored_on") else ""
     accuracy = performance.get("tag_acc") or performance.get("pos_acc")
     accuracies = [f"Tagging accuracy: {100 * accuracy:.2f}."] if accuracy else []
-    if performance.get("ents_f") is None:
+    if performance.get(f"{prefix}_f") is None:
         return ["## Scores", scored_on, *accuracies] if accuracies else []
-    per_type = sorted((performance.get("ents_per_type") or {}).items())
-    overall = {short: performance[f"ents_{short}"] for short in _SCORES}
+    per_type = sorted((performance.get(f"{prefix}_per_type") or {}).items())
+    overall = {short: performance[f"{prefix}_{short}"] for short in _SCORES}
     overall["support"] = sum(scores.get("support", 0) for _, scores in per_type) or ""
     rows = [
         (label, *(f"{100 * scores[short]:.2f}" for short in _SCORES), scores.get("support", ""))

@@ -6,7 +6,7 @@ import srsly
 from spacy.util import load_config
 
 # These know a word by its hash alone. Another component may look up any string that was saved.
-_OURS = "crf_ner", "crf_cascade", "crf_tagger", "crf_sentencizer"
+_OURS = "crf_ner", "crf_cascade", "crf_spans", "crf_tagger", "crf_sentencizer"
 _NEED_NO_STRINGS = {*_OURS, "sentencizer", "tok2vec"}
 
 

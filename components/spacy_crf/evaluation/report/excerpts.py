@@ -1,6 +1,8 @@
 """Each error in its sentence, as the data that the page's script draws."""
 
 from bisect import bisect_left, bisect_right
+from collections import deque
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -12,8 +14,9 @@ from ..corpus import Corpus, Entity
 _WHOLE_SENTENCE = 80  # tokens
 _CONTEXT = 20
 _MAX_CHARACTERS = 2_000
+_DEEPEST = 20
 
-Piece = tuple[str] | tuple[str, str, int]  # text, or an entity's text, label and offset
+Piece = str | tuple[list, tuple[int, int, str]]  # text, or the pieces in an entity and its key
 
 
 def error_data(analysis: Analysis) -> dict[str, Any]:
@@ -27,8 +30,8 @@ def error_data(analysis: Analysis) -> dict[str, Any]:
         errors.append(
             {
                 "kind": kind,
-                "gold": truth and (truth.start, truth.label),
-                "predicted": guess and (guess.start, guess.label),
+                "gold": truth and truth.key,
+                "predicted": guess and guess.key,
                 "confidence": confidence
                 if confidence is not None and 0 <= confidence <= 1
                 else None,
@@ -36,10 +39,10 @@ def error_data(analysis: Analysis) -> dict[str, Any]:
                 "excerpt": excerpts.setdefault(window, len(excerpts)),
             }
         )
-    sides = gold.entities, analysis.predicted
+    sides = _Side(gold.text, gold.entities), _Side(gold.text, analysis.predicted)
     return {
         "errors": errors,
-        "excerpts": [[_pieces(gold.text, side, *window) for side in sides] for window in excerpts],
+        "excerpts": [[side.pieces(*window) for side in sides] for window in excerpts],
     }
 
 
@@ -60,12 +63,24 @@ def _windows(gold: Corpus, entities: list[Entity]) -> list[tuple[int, int]]:
     return list(zip(starts.tolist(), ends.tolist(), strict=True))
 
 
-def _pieces(text: str, entities: list[Entity], start: int, end: int) -> list[Piece]:
-    first = bisect_right(entities, start, key=lambda entity: entity.end)
-    after = bisect_left(entities, end, key=lambda entity: entity.start)
-    pieces: list[Piece] = []
-    for entity in entities[first:after]:
-        low, high = max(entity.start, start), min(entity.end, end)
-        pieces += [(text[start:low],), (text[low:high], entity.label, entity.start)]
-        start = high
-    return [piece for piece in [*pieces, (text[start:end],)] if piece[0]]
+class _Side:
+    def __init__(self, text: str, entities: list[Entity]):
+        self._text, self._entities = text, entities
+        self._reach = list(accumulate((entity.end for entity in entities), max))
+
+    def pieces(self, start: int, end: int) -> list[Piece]:
+        after = bisect_left(self._entities, end, key=lambda entity: entity.start)
+        return self._nested(
+            deque(self._entities[bisect_right(self._reach, start) : after]), start, end
+        )
+
+    def _nested(self, waiting: deque[Entity], start: int, end: int, depth: int = 0) -> list[Piece]:
+        """An entity that sticks out of another is cut off at that one's end."""
+        pieces: list[Piece] = []
+        while waiting and waiting[0].start < end and depth < _DEEPEST:
+            entity = waiting.popleft()
+            if (low := max(entity.start, start)) < (high := min(entity.end, end)):
+                inside = self._nested(waiting, low, high, depth + 1)
+                pieces += [self._text[start:low], (inside, entity.key)]
+                start = high
+        return [piece for piece in [*pieces, self._text[start:end]] if piece]

@@ -13,7 +13,8 @@ const orders = {
   text: () => 0,
 };
 const fold = (text) => text.normalize("NFC").toLowerCase().replace(/\s+/g, " ");
-const sentences = excerpts.map(([gold]) => fold(gold.map(([text]) => text).join("")));
+const textOf = (pieces) => pieces.map((piece) => (typeof piece === "string" ? piece : textOf(piece[0]))).join("");
+const sentences = excerpts.map(([gold]) => fold(textOf(gold)));
 let shown = [];
 let first = 0;
 
@@ -24,14 +25,19 @@ function element(tag, className, ...children) {
   return node;
 }
 
-function drawSide(name, pieces, focus) {
-  const nodes = pieces.map(([text, label, start]) => {
-    if (label === undefined) return text;
-    const mark = element("mark", start === focus?.[0] ? "focus" : "", text, element("b", "", label));
-    mark.style.setProperty("--hue", hues.get(label) ?? 0);
+function drawPieces(pieces, focus) {
+  return pieces.map((piece) => {
+    if (typeof piece === "string") return piece;
+    const [inside, key] = piece;
+    const isFocus = key.every((part, i) => part === focus?.[i]);
+    const mark = element("mark", isFocus ? "focus" : "", ...drawPieces(inside, focus), element("b", "", key[2]));
+    mark.style.setProperty("--hue", hues.get(key[2]) ?? 0);
     return mark;
   });
-  const sentence = element("span", "sentence", ...nodes);
+}
+
+function drawSide(name, pieces, focus) {
+  const sentence = element("span", "sentence", ...drawPieces(pieces, focus));
   sentence.dir = "auto";
   return element("p", name, element("span", "aside", name), sentence);
 }
@@ -63,7 +69,7 @@ function filter() {
   const [type, kind, search] = [byId("type").value, byId("kind").value, fold(byId("search").value).trim()];
   shown = errors
     .filter((error) => !kind || error.kind === kind)
-    .filter((error) => !type || error.gold?.[1] === type || error.predicted?.[1] === type)
+    .filter((error) => !type || error.gold?.[2] === type || error.predicted?.[2] === type)
     .filter((error) => sentences[error.excerpt].includes(search))
     .sort(orders[byId("order").value]);
   showPage(0);
