@@ -89,6 +89,14 @@ def test_confidence_gets_into_json_and_is_scored_from_there(trained):
     assert api.score([doc], [record])["calibration"] == api.score([doc], [doc])["calibration"]
 
 
+def test_no_function_changes_the_docs_that_it_is_given(trained):
+    doc = trained(TEXT)
+    before = doc.to_bytes()
+    api.score([doc], [doc], map="PER=X")
+    api.convert([doc], map="LOC=O", partial=True, nested=True)
+    assert doc.to_bytes() == before
+
+
 def test_a_map_applies_to_both_sides_of_a_score(trained, tmp_path):
     (tmp_path / "a.txt").write_text("Jan B-PER B-PERSON\nGent B-MISC O\nmei O B-DATE\n")
     assert api.score(tmp_path / "a.txt", map="PERSON=PER,*=O")["f1"] == 1

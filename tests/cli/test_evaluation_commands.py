@@ -101,7 +101,7 @@ def test_a_plain_heading_of_tags_marks_the_gold(text):
 def test_gold_that_may_be_predictions_gives_a_warning(command, warns, caplog):
     Path("chunks.txt").write_text("Jan NNP B-NP B-PER\nin IN B-PP O\nGent NNP B-NP B-LOC\n")
     run(command)
-    assert ("a.txt: columns 2 and 3 hold the same labels" in caplog.text) == warns
+    assert ("a.txt: column 3 is read as the gold" in caplog.text) == warns
 
 
 def test_a_corpus_cannot_drive_the_terminal():
@@ -114,7 +114,7 @@ def test_a_corpus_cannot_drive_the_terminal():
     ("command", "text", "message"),
     [
         ("score c.txt", "a O O\nb O\nc O O\n", "c.txt, line 2: has 2 column"),
-        ("score c.txt", "a O O\nb B-LOC STAD\n", "c.txt, line 2: in column 3, 'STAD'"),
+        ("score c.txt", "a O B-X\nb B-LOC STAD\n", "c.txt, line 2: in column 3, 'STAD'"),
         ("score c.txt", "", "c.txt: is empty"),
         ("score gold.txt", "", "gold.txt: needs word, gold and predicted columns"),
         ("score c.txt", "1 Jan B-PER\n2 in O\n", "c.txt: needs word, gold and predicted"),

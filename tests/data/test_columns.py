@@ -131,7 +131,7 @@ DEN_HAAG = [("Den", "B-LOC"), ("Haag", "L-LOC"), ("wint", "O")]
         "sentence_id,word,tag\n1,Den,B-LOC\n,,\n1,Haag,I-LOC\n\n1,wint,O",
         "Den\tB-LOC\tO\nHaag\tI-LOC\tO\nwint\tO\tO",
         "#\thttp://a.org\t[2020-01-01]\n1\tDen\tB-LOC\tO\n2\tHaag\tI-LOC\tO\n3\twint\tO\tO",
-        "# a comment\n# more\nDen B-LOC\nHaag I-LOC\nwint O",
+        "# a comment - version 2\n# more\nDen B-LOC\nHaag I-LOC\nwint O",
         "TOKEN\tNE\tMISC\n# id = a\nDen\tB-LOC\t_\n# link = _\nHaag\tI-LOC\t_\nwint\tO\t_",
         "# newdoc id = a\n1\tDen\tB-LOC\t-\tx\n2\tHaag\tI-LOC\t-\tx\n3\twint\tO\t-\t-",
         "Den\tLOC\nHaag\tLOC\nwint\tO",
@@ -151,6 +151,13 @@ def test_a_sparse_layer_is_never_read_or_left_in_silence(read, caplog):
     assert [entity.label_ for entity in read(rows)[0].ents] == ["ORG", "LOC"]
     assert "pass --tag-column 3" in caplog.text
     assert [entity.start for entity in read(rows, tag_column=3)[0].ents] == [2]
+
+
+def test_a_sparse_layer_with_labels_of_its_own_is_not_taken_either(read, caplog):
+    rows = "a B-ORG O\nb I-ORG O\nc I-ORG B-LOC\n" + "d O O\n" * 4
+    assert [entity.label_ for entity in read(rows)[0].ents] == ["ORG"]
+    assert "--tag-columns 2,3" in caplog.text
+    assert not read("Anke N B-NX O\nwoont V B-VX O\n")[0].ents
 
 
 def test_articles_sentences_and_spaces_as_hipe_and_universal_ner_mark_them(read):

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 from importlib.util import find_spec
 
 import pytest
@@ -54,7 +55,13 @@ def task(*annotations, text=TEXT, **fields):
 
 
 def short_task(number, **fields):
-    return {"text": TEXT, "id": number, "annotator": 1, "annotation_id": number} | fields
+    return {
+        "text": TEXT,
+        "id": number,
+        "annotator": 1,
+        "annotation_id": number,
+        "lead_time": 1,
+    } | fields
 
 
 def lines(*records):
@@ -69,7 +76,7 @@ def iob(doc):
 def folder(tmp_path):
     def read(files, **options):
         for name, text in files.items():
-            (tmp_path / name).parent.mkdir(exist_ok=True)
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
         return read_corpus(tmp_path, NLP, **options)
 
@@ -84,7 +91,7 @@ EXPORTS = {
     "min.json": lines([short_task(1, ner=[ANKE, GENT], mood="good")]),
     "pairs.json": lines([PAIR]),
     "pairs.jsonl": lines(PAIR),
-    "pairs.txt": lines([PAIR]),
+    "license_plates.txt": lines([PAIR]),
     "annotator.json": lines({"classes": ["PER"], "annotations": [PAIR, None]}),
     "array.json": lines([{"text": TEXT, **PAIR[1]}]),
     "rows.jsonl": lines({"tokens": WORDS, "ner_tags": TAGS}),
@@ -147,6 +154,44 @@ def test_annotators_of_one_text_give_one_doc_by_majority(read, caplog, marked, e
         caplog.clear()
         assert list(map(iob, read(lines(*records), "a.json"))) == [expected]
         assert ("annotators differ" in caplog.text) == (marked[0] != marked[-1])
+
+
+def test_the_field_of_the_text_is_chosen_over_the_whole_file(read):
+    def with_fields(*annotations):
+        data = {"context": f"Gisteren regende het. {TEXT}", "line": TEXT, "url": "https://a.b/" * 9}
+        return task(*annotations, data=data)
+
+    docs = read(lines([with_fields(annotation()), with_fields(annotation(GENT))]), "a.json")
+    assert [doc.text for doc in docs] == [TEXT] * 2
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"label": PAIR[1]["entities"], "Comments": []},
+        {"spans": PAIR[1]["entities"], "labels": [], "annotator": "a", "annotation_id": 1},
+        short_task(1, label=[ANKE, GENT]),
+    ],
+)
+def test_spans_win_over_the_tags_that_a_tool_imported(read, record):
+    imported = {"text": TEXT, "tokens": WORDS, "ner_tags": ["O"] * 7}
+    assert entities(read(lines(imported | record), "a.jsonl")[0]) == FOUND
+
+
+def test_predictions_are_never_taken_from_the_gold_beside_them(tmp_path):
+    row = {"text": TEXT, "tokens": WORDS, "ner_tags": TAGS}
+    assert api.score([PAIR], [row | {"entities": []}])["f1"] == 0
+    rows = (f"{word} {tag} O\n" for word, tag in zip(WORDS, TAGS, strict=True))
+    (tmp_path / "a.tsv").write_text("word gold pred\n" + "".join(rows))
+    assert api.score([PAIR], tmp_path)["f1"] == 0
+
+
+def test_of_inceptions_project_the_curated_or_annotated_files_are_read(folder):
+    blank = re.sub(r"\*.*", "_\t_", WEBANNO)
+    files = {"source/a.txt": TEXT, "exportedproject.json": "{}"}
+    files |= {"annotation/a.txt/INITIAL_CAS.tsv": blank, "annotation/a.txt/one.tsv": WEBANNO}
+    files |= {"annotation/b.txt/one.tsv": blank, "curation/b.txt/CURATION_USER.tsv": WEBANNO}
+    assert list(map(entities, folder(files))) == [FOUND] * 2
 
 
 def test_prodigys_yes_or_no_answers_add_up(read):
@@ -237,6 +282,7 @@ def test_a_span_group_gives_the_entities(tmp_path):
     assert entities(read_corpus(tmp_path / "a.spacy", NLP)[0]) == FOUND
     assert entities(read_corpus([doc], NLP, spans_key="other")[0]) == [("woont", "VERB")]
     assert entities(read_corpus([doc.to_json()], NLP)[0]) == FOUND
+    assert entities(read_corpus([doc.to_json()], NLP, spans_key="other")[0]) == [("woont", "VERB")]
     assert not doc.ents
 
 

@@ -95,10 +95,10 @@ def test_the_gradient_is_the_slope_of_the_loss(nlp):
 
 
 def test_confidence_is_the_share_of_all_paths_of_its_chain():
-    nlp = trained(RECORDS[:1], steps=12, scheme="BIO")
-    pipe, doc = nlp.get_pipe("crf_spans"), nlp.make_doc("Bank van Gent")
+    nlp = trained(RECORDS[:1], steps=25, scheme="BIO")
+    pipe, doc = nlp.get_pipe("crf_spans"), nlp.make_doc(BANK)
     scores, scheme = pipe.model.predict([doc]), pipe._scheme
-    paths = np.array(list(np.ndindex(*[scheme.n_tags] * 3)))
+    paths = np.array(list(np.ndindex(*[scheme.n_tags] * 6)))
     paths = paths[
         scheme.may_start[paths[:, 0]] & scheme.may_follow[paths[:, :-1], paths[:, 1:]].all(1)
     ]
@@ -106,13 +106,13 @@ def test_confidence_is_the_share_of_all_paths_of_its_chain():
     moves = scores.transitions[shared[:, :-1], shared[:, 1:]].sum(1)
     moves += scores.start[shared[:, 0]] + scores.end[shared[:, -1]]
     for depth in 0, 1:
-        weights = np.exp(moves + scores.emissions[np.arange(3), shared + depth].sum(1))
-        held = [set(zip(*scheme.decode(path, np.arange(3) == 0), strict=True)) for path in paths]
+        weights = np.exp(moves + scores.emissions[np.arange(6), shared + depth].sum(1))
+        held = [set(zip(*scheme.decode(path, np.arange(6) == 0), strict=True)) for path in paths]
         for span in held[weights.argmax()]:
             share = weights[[span in each for each in held]].sum() / weights.sum()
             expected[span] = max(share, expected.get(span, 0))
     spans = nlp(doc).spans["sc"]
-    assert expected
+    assert len(expected) == 2 and min(expected.values()) < 0.999
     assert {
         (s.start, s.end, pipe.labels.index(s.label_)): s._.confidence for s in spans
     } == pytest.approx(expected, abs=1e-5)

@@ -33,7 +33,9 @@ class Reader:
         source = self._source(data, role, column if column != -1 else self._gold_column)
         self._gold_column = column if gold is None else self._gold_column
         if (table := self._table(source)) is None:
-            docs = source.read(spacy.blank("xx"), scored=True, predicted=gold is not None)
+            docs = source.read(
+                spacy.blank("xx"), scored=True, predicted_column=None if gold is None else column
+            )
             return Corpus.from_docs(docs, str(source.name))
         words = _unlabelled(table, table.words(self._reading.word_column))
         if gold is None:

@@ -78,6 +78,7 @@ def score(
 ) -> Scores:
     """Score a file of word, gold and predicted columns, or `predicted` against gold `data`."""
     require_extra("seqeval", "Scoring")
+    gold_column = reading.pop("tag_column", gold_column)
     reader = Reader(**reading)
     if predicted is None:
         gold, system = reader.both(data, gold_column, predicted_column)
@@ -102,6 +103,7 @@ def compare(
 ) -> Scores:
     """Compare two models or sets of predictions. With no `data`, both files hold the gold too."""
     require_extra("seqeval", "Scoring")
+    gold_column = reading.pop("tag_column", gold_column)
     reader = Reader(**reading)
     if data is not None and not is_path(data) and iter(data) is data:  # type: ignore[arg-type]
         data = list(data)  # type: ignore[arg-type]

@@ -9,7 +9,7 @@ from ..data.corpus import Data, read_as_it_is
 from ..data.vectors import save_pipeline
 from ..errors import InputError
 from ..files import atomic_output, finished_entries
-from .pipelines import Model, load, on_disk
+from .pipelines import Model, is_model, load, on_disk
 
 
 def quantize(model: Model, dev: Data, output: str | Path | None = None) -> Language:
@@ -62,6 +62,8 @@ def package(
                 "or run `spacy-crf quantize`, and score and package its output"
             )
         model = _quantize(model, quantize)
+    elif isinstance(model, str) and not Path(model).exists() and is_model(model):
+        model = load(model)
     with on_disk(model) as folder:
         return write_wheels(
             Path(folder),

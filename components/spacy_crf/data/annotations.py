@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from .notes import Place
 
-UNKEPT_LINKS = "left out {} relation(s), attribute(s) or other annotation(s) that mark no span"
+UNKEPT_LINKS = "left out {} relation(s), attribute(s) or other annotation(s) that are no entities"
 
 
 class Mark(NamedTuple):

@@ -28,8 +28,14 @@ def read_table(text: str, path: Path) -> ColumnFile:
     return parse_columns(text, path)
 
 
-def read_column_docs(text: str, path: Path, vocab: Vocab, reading: Reading) -> list[Doc]:
-    return _table_docs(read_table(text, path), vocab, reading)
+def read_column_docs(
+    text: str, path: Path, vocab: Vocab, reading: Reading, predicted_column: int | None
+) -> list[Doc]:
+    table = read_table(text, path)
+    if predicted_column is not None:
+        column = table.predicted_column(predicted_column)
+        reading = replace(reading, tag_column=column, map=reading.labels)
+    return _table_docs(table, vocab, reading)
 
 
 def read_layers(text: str, path: Path, vocab: Vocab, reading: Reading) -> list[Doc]:

@@ -10,10 +10,12 @@ from typing import NamedTuple
 
 from ..errors import InputError
 from . import headings
-from .cells import Row, split_rows
+from .cells import Row, Splitter, split_rows
 from .tags import is_known_tag, prefix_of
 
-_MARKER = re.compile(r'[ \t"]*-DOCSTART-|#\s*newdoc\b|# (\w+:)?document_id *=', re.IGNORECASE)
+_MARKER = re.compile(
+    r'[ \t"]*-DOCSTART-|#\s*newdoc\s*(id\b|$)|# (\w+:)?document_id *=', re.IGNORECASE
+)
 _SETTING = re.compile(r"# .*=")
 _HASH = re.compile(r"#(\s|$)")
 _STOPS = {*".!?…。！？"}
@@ -42,7 +44,7 @@ def find_rows(text: str, path: Path) -> tuple[Articles, int, Row]:
     if not numbers:
         raise InputError("is empty: it holds no tokens", path)
     rows, width, split = split_rows([lines[number - 1] for number in numbers])
-    tokens = _rows_among({number: split(lines[number - 1]) for number in doubtful}, rows, width)
+    tokens = _rows_among({number: lines[number - 1] for number in doubtful}, split, rows, width)
     remaining, articles = iter(rows), []
     for article in blocks:
         kept = ([n for n in block if n in tokens or n not in doubtful] for block in article)
@@ -82,7 +84,7 @@ def _find_blocks(lines: list[str]) -> tuple[list[list[list[int]]], str, set[int]
             if not block:
                 articles[-1].append(block)
             opens = not block or block[-1] in doubtful
-            if opens and _HASH.match(line) and not any(map(prefix_of, line.split()[1:])):
+            if opens and _HASH.match(line) and not _has_tag(line.split()[1:]):
                 doubtful.add(number)
             else:
                 has_rows = True
@@ -90,19 +92,30 @@ def _find_blocks(lines: list[str]) -> tuple[list[list[list[int]]], str, set[int]
     return articles, heading, doubtful
 
 
+def _has_tag(cells: list[str]) -> bool:
+    """A comment may hold a dash, which is also the unknown tag."""
+    return any(map(is_known_tag, cells)) or bool(cells and prefix_of(cells[-1]))
+
+
 def _is_empty_row(line: str, first_line: str) -> bool:
     """A spreadsheet's. In a file of blanks, a lone comma is a token that lacks its tag."""
     return line[0] in ",;" and not line.strip(f"{line[0]} ") and line[0] in first_line.lstrip(",;")
 
 
-def _rows_among(doubtful: dict[int, Row], rows: list[Row], width: int) -> dict[int, Row]:
+def _rows_among(
+    doubtful: dict[int, str], split: Splitter, rows: list[Row], width: int
+) -> dict[int, Row]:
     """Of lines that start with #, those that are the token #, with a part of speech or a label."""
     if not doubtful or all(row[0].isdecimal() for row in rows):
         return {}
     lasts = {row[-1] for row in rows}
     has_tags = any(map(is_known_tag, lasts))
-    fitting = {number: row for number, row in doubtful.items() if len(row) == width}
-    return {number: row for number, row in fitting.items() if not has_tags or row[-1] in lasts}
+    fitting = {n: row for n, line in doubtful.items() if len(row := split(line)) == width}
+    return {
+        number: row
+        for number, row in fitting.items()
+        if not has_tags or row[-1] in lasts or prefix_of(row[-1]) or "\t" in doubtful[number]
+    }
 
 
 def _with_sentences(articles: Articles, names: Row, path: Path) -> Articles:

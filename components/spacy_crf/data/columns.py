@@ -17,7 +17,12 @@ from .notes import Place
 from .tags import is_known_tag, parse_tag, prefix_of, read_tags
 
 _NUMBER = re.compile(r"[\d.:-]*")
-_CHUNK = "NP"
+_CHUNKS = {"NP", "NX", "NC", "VP", "VX", "VC"}
+_TWO_COLUMNS = (
+    "{path}: column {read} is read as the gold, and the {n:,} entity tags of column {left} are "
+    "not. To read those, pass --tag-column {left}. For nested entities, pass "
+    "--tag-columns {read},{left}"
+)
 
 logger = logging.getLogger(__name__)
 
@@ -82,23 +87,12 @@ class ColumnFile:
         if headed := self.named(headings.GOLD):
             return max(headed)
         rivals = set(self.entity_columns()).difference(self.named(headings.PREDICTIONS))
-        rivals = {column for column in rivals if _CHUNK not in self._labels(column)}
+        rivals = {column for column in rivals if _CHUNKS.isdisjoint(self._labels(column))}
         column = max(self.gold_columns(), default=0) or self._likeliest(rivals)
-        for other in sorted(rivals - {column}):
-            if self._labels(other).keys() & self._labels(column).keys():
-                logger.warning(
-                    "%s: columns %d and %d hold the same labels. Column %d is read as the gold, "
-                    "and the %s tags of the other are not; to read those, pass --tag-column %d, "
-                    "or for both as nested entities, --tag-columns %d,%d",
-                    self.path,
-                    *sorted([other, column]),
-                    column,
-                    f"{self._labels(other).total():,}",
-                    other,
-                    column,
-                    other,
-                )
-                break
+        if others := [other for other in sorted(rivals - {column}) if self._labels(other)]:
+            other = max(others, key=lambda other: self._labels(other).total())
+            count = self._labels(other).total()
+            logger.warning(_TWO_COLUMNS.format(path=self.path, read=column, left=other, n=count))
         return column
 
     def _likeliest(self, rivals: set[int]) -> int:
@@ -107,7 +101,11 @@ class ColumnFile:
             return self.width
         fullest = max(sorted(rivals), key=lambda column: self._labels(column).total())
         last, most = self._labels(self.width), self._labels(fullest)
-        is_sparse = 2 * last.total() < most.total() and (not last or last.keys() & most.keys())
+        # Chunks under other names than the usual ones cover most words, and entities do not.
+        is_alike = (
+            not last or last.keys() & most.keys() or 2 * most.total() < self._counts(1).total()
+        )
+        is_sparse = 2 * last.total() < most.total() and is_alike
         return fullest if is_sparse or not self._holds_tags(self.width) else self.width
 
     def predicted_column(self, given: int, gold: Collection[int] = ()) -> int:

@@ -1,5 +1,6 @@
 """The one way in: annotated data of any format as gold Docs. An unknown tag has `ent_iob == 0`."""
 
+import logging
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from os import PathLike
@@ -11,14 +12,14 @@ from spacy.tokens import Doc
 
 from ..entities import entities_of, group_of, has_inner, set_group
 from ..errors import InputError
-from . import label_studio
 from .annotations import Annotation
 from .brat import read_brat
 from .column_docs import read_column_docs, read_layers
 from .conllu import read_conllu
 from .docbin import copied, read_docbin, settle_entities, write_docbin, write_parts
-from .json_records import Records, read_records
-from .json_spans import read_record
+from .json_records import Records, fields_of, read_records
+from .json_spans import has_spans, read_record
+from .label_studio import is_task, read_tasks
 from .notes import Notes, Place
 from .offsets import to_characters
 from .options import N_SENTS, Offsets, Reading
@@ -32,6 +33,8 @@ __all__ = ["N_SENTS", "Data", "Source", "read_corpus", "read_docbin", "write_doc
 # A file or folder, Docs, or the records that a JSON file would hold.
 Data = str | PathLike | Iterable[Any]
 
+logger = logging.getLogger(__name__)
+
 
 def read_corpus(data: Data, nlp: Language, **options: Any) -> list[Doc]:
     """`options` are those of `Reading`. Notes are logged as warnings."""
@@ -40,6 +43,8 @@ def read_corpus(data: Data, nlp: Language, **options: Any) -> list[Doc]:
 
 def read_as_it_is(data: Data, nlp: Language) -> list[Doc]:
     """For a command that lacks the options which a message may advise."""
+    if is_path(data) and Path(str(data)).is_file() and Path(str(data)).suffix != ".spacy":
+        logger.warning("%s: to read it with options, run `spacy-crf convert` on it first", data)
     try:
         return read_corpus(data, nlp)
     except InputError as error:
@@ -70,9 +75,15 @@ class Source:
             self.files[0].format is Format.columns and not self.reading.tag_columns
         )
 
-    def read(self, nlp: Language, *, scored: bool = False, predicted: bool = False) -> list[Doc]:
-        """In Docs that are `scored`, tokens give way to spans. `predicted` ones keep confidence."""
-        self._nlp, self._scored, self._predicted = nlp, scored, predicted
+    def read(
+        self, nlp: Language, *, scored: bool = False, predicted_column: int | None = None
+    ) -> list[Doc]:
+        """In Docs that are `scored`, tokens give way to spans.
+
+        With a `predicted_column`, even -1, a file that also has gold gives its predictions.
+        """
+        self._nlp, self._scored, self._predicted_column = nlp, scored, predicted_column
+        self._predicted = predicted_column is not None
         found = list(chain(*map(self._read_file, self.files)) if self.files else self._read_given())
         annotations = [each for each in found if isinstance(each, Annotation)]
         self.has_offsets = bool(annotations)
@@ -117,8 +128,10 @@ class Source:
                 return to_characters([annotation], Offsets.utf_16, notes)
             case Format.columns if reading.tag_columns:
                 return read_layers(file.take_text(), path, vocab, reading)
-        read = read_conllu if file.format is Format.conllu else read_column_docs
-        docs = read(file.take_text(), path, vocab, reading)
+        if file.format is Format.conllu:
+            docs = read_conllu(file.take_text(), path, vocab, reading)
+        else:
+            docs = read_column_docs(file.take_text(), path, vocab, reading, self._predicted_column)
         reading.labels.apply(docs)
         return docs
 
@@ -140,17 +153,18 @@ class Source:
     def _read_records(self, records: Records, features: Any) -> list[Doc] | list[Annotation]:
         if (first := next(records := iter(records), None)) is None:
             return []
-        records, reading = chain([first], records), self.reading
-        if not is_row(first[1]):
-            return to_characters(list(self._annotations(records)), reading.offsets, self._notes)
-        docs = read_token_lists(records, features, self._nlp.vocab, reading, self._notes)
+        records, reading, notes = chain([first], records), self.reading, self._notes
+        was_tagged = self._predicted and "entities" in fields_of(first[1])
+        if is_task(first[1]) and not was_tagged:
+            return to_characters(list(read_tasks(records, notes)), reading.offsets, notes)
+        if has_spans(first[1]) or not is_row(first[1]):
+            return to_characters(list(self._annotations(records)), reading.offsets, notes)
+        docs = read_token_lists(records, features, self._nlp.vocab, reading, notes)
         reading.labels.apply(docs)
         return docs
 
     def _annotations(self, records: Records) -> Iterator[Annotation]:
+        how = self._notes, self._predicted, self.reading.spans_key
         for place, record in records:
             with place.blamed():
-                if label_studio.is_task(record) and not (self._predicted and "entities" in record):
-                    yield from label_studio.read_task(record, place, self._notes)
-                else:
-                    yield from read_record(record, place, self._notes, self._predicted)
+                yield from read_record(record, place, *how)

@@ -73,7 +73,7 @@ def copied(docs: list[Doc], vocab: Vocab, keep_user_data: bool) -> list[Doc]:
     """As a file would give them. Not all that users keep in `user_data` could be written to one."""
     copies = list(DocBin(docs=docs).get_docs(vocab))
     for copy, doc in zip(copies, docs if keep_user_data else [], strict=False):
-        copy.user_data = dict(doc.user_data)
+        copy.user_data = {k: dict(v) if type(v) is dict else v for k, v in doc.user_data.items()}
     return copies
 
 

@@ -8,6 +8,7 @@ from spacy.tokens import Doc
 
 from ..entities import GROUP, entities_of
 from ..errors import InputError
+from ..shell import command_line
 from .annotations import UNKEPT_LINKS, Annotation, Mark
 from .json_records import fields_of, list_in, quoted
 from .notes import Notes, Place
@@ -15,10 +16,13 @@ from .offsets import Unit, places_in
 
 _TEXT_KEYS = ("text", "data")
 _SPAN_KEYS = ("spans", "entities", "ents", "label", "labels", "annotations")
+_OTHER_VIEWS = "classification", "choice"
 _DOCCANO_KEYS = {"comments", "annotation_approver"}
 
 
-def read_record(record: Any, place: Place, notes: Notes, predicted: bool) -> Iterator[Annotation]:
+def read_record(
+    record: Any, place: Place, notes: Notes, predicted: bool, group: str | None
+) -> Iterator[Annotation]:
     """If `predicted`, "entities" wins over the gold spans that `tag` keeps from its input."""
     if _is_pair(record):
         record = {**record[1], "text": record[0]}
@@ -29,12 +33,24 @@ def read_record(record: Any, place: Place, notes: Notes, predicted: bool) -> Ite
     if "text" not in fields and any(map(_is_pair, pairs := list_in(fields, "annotations"))):
         for number, pair in enumerate(pairs, 1):
             with (item := place._replace(item=number)).blamed():
-                yield from read_record(pair, item, notes, predicted) if pair else ()
+                yield from read_record(pair, item, notes, predicted, group) if pair else ()
+    elif fields.get("_view_id") in _OTHER_VIEWS and "spans" not in fields:
+        notes.add("left out {} line(s) of a Prodigy view that does not ask for spans", place)
     elif _is_accepted(fields):
         notes.add(UNKEPT_LINKS, place, len(list_in(fields, "relations")))
-        yield _annotation(fields, place, predicted)
+        yield _annotation(_with_group(fields, group), place, predicted)
     else:
         notes.add("left out {} line(s) whose answer is reject or ignore", place)
+
+
+def has_spans(record: Any) -> bool:
+    """Tools keep the fields that they import, so spans are newer than any tags beside them."""
+    fields = fields_of(record)
+    lists = {key: fields[key] for key in _SPAN_KEYS if isinstance(fields.get(key), list | tuple)}
+    return isinstance(fields.get("text"), str) and any(
+        not isinstance(items[0], str | int) if items else key != "labels"
+        for key, items in lists.items()
+    )
 
 
 def _is_pair(record: Any) -> bool:
@@ -79,16 +95,20 @@ def _annotation(fields: dict[str, Any], place: Place, predicted: bool) -> Annota
     )
 
 
+def _with_group(fields: dict[str, Any], key: str | None) -> dict[str, Any]:
+    """Of the span groups of `Doc.to_json`, the one that holds the entities takes their place."""
+    if not isinstance(groups := fields.get("spans"), Mapping):
+        return fields
+    ents, filled = list_in(fields, "ents"), [name for name in groups if groups[name]]
+    if key is None and not ents and GROUP not in groups and len(filled) > 1:
+        raise InputError(f"has several span groups; pass {command_line('--spans-key', filled[0])}")
+    group = list_in(dict(groups), key or (GROUP if ents or GROUP in groups else "".join(filled)))
+    # A nested Doc has all its entities in its group, and only the outermost in "ents".
+    own, all_ = ({mark[:3] for span in each for mark in read_span(span)} for each in (ents, group))
+    return fields | {"spans": None, "ents": group if key or own <= all_ else ents}
+
+
 def _listed_spans(fields: dict[str, Any], predicted: bool) -> list[Any]:
-    if isinstance(fields.get("spans"), Mapping):  # the groups of `Doc.to_json`
-        groups = fields.pop("spans")
-        # The entities of a nested Doc are all in its group, and only the outermost in "ents".
-        listed = [
-            {mark[:3] for span in each for mark in read_span(span)}
-            for each in (list_in(fields, "ents"), list_in(groups, GROUP))
-        ]
-        if GROUP in groups and listed[0] <= listed[1]:
-            return list_in(groups, GROUP)
     lists = {k: list(fields[k]) for k in _SPAN_KEYS if isinstance(fields.get(k), list | tuple)}
     if predicted and "entities" in lists:
         return lists["entities"]

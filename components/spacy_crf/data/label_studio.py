@@ -1,49 +1,74 @@
 """Label Studio's tasks, in its exports JSON and JSON-MIN."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
 
+import numpy as np
 from spacy.tokens import Doc, Span
 
 from ..entities import entities_of
 from ..errors import InputError
 from .annotations import UNKEPT_LINKS, Annotation, Mark
-from .json_records import fields_of, list_in
+from .json_records import Records, fields_of, list_in
 from .json_spans import read_span
 from .notes import Notes, Place
 from .offsets import fits_quote
 
 _OF_THE_TASK = {"id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time"}
 _ADDRESS = re.compile(r"(/data/|\w+://)\S+\.txt")
+_KINDS = "labels", "taxonomy"
+_NO_LABEL = "{} region(s) have no label of a <Labels> tag, so their tokens are unknown"
 _NOT_ANNOTATED = "left out {} task(s) that nobody annotated; predictions and drafts are not gold"
+
+
+class _Task(NamedTuple):
+    place: Place
+    key: Hashable
+    texts: dict[str, str]  # its fields that could be the text
+    marks: list[list[Mark]]  # of each annotator
 
 
 def is_task(record: Any) -> bool:
     fields = fields_of(record)
     if isinstance(fields.get("data"), Mapping):
         return "text" not in fields
-    return isinstance(record, Mapping) and "annotation_id" in record and "annotator" in record
+    return isinstance(record, Mapping) and record.keys() >= {"annotation_id", "lead_time"}
 
 
-def read_task(task: Any, place: Place, notes: Notes) -> Iterator[Annotation]:
-    fields = fields_of(task)
-    key: tuple
+def read_tasks(records: Records, notes: Notes) -> Iterator[Annotation]:
+    tasks = []
+    for place, record in records:
+        with place.blamed():
+            task = _read_task(fields_of(record), place, notes)
+        notes.add(_NOT_ANNOTATED, place, not task.marks)
+        tasks += [task] * bool(task.marks)
+    ranks = _rank_fields(tasks)
+    for place, key, texts, marks in tasks:
+        if not texts:
+            raise place.error('has no text among its "data"')
+        text = texts[name := max(texts, key=lambda name: ranks[name].tolist())]
+        for address in filter(_ADDRESS.fullmatch, [text] if ranks[name][1] else texts.values()):
+            raise place.error(f"has the address {address[:60]!r} for a text; put its text there")
+        is_guess = len(texts) > 1 and name != "text"
+        notes.add(f"read the field {name!r} as the text of {{}} task(s)", place, is_guess)
+        yield from (Annotation(place, text, each, key=key) for each in marks)
+
+
+def _read_task(fields: dict[str, Any], place: Place, notes: Notes) -> _Task:
+    key: Hashable
     if isinstance(fields.get("data"), Mapping):
-        data, key = fields_of(fields["data"]), (place, fields.get("id"))
+        data, key = fields_of(fields["data"]), place
         regions = list(_regions_of_each_annotator(fields, place, notes))
     else:  # JSON-MIN has a record for each annotation, and names the regions' list as it likes
         data = {name: value for name, value in fields.items() if name not in _OF_THE_TASK}
-        key = place.path, fields.get("id")
-        found = [
-            item for name in data for item in list_in(data, name) if "start" in fields_of(item)
-        ]
+        key = place.path, str(fields.get("id", place))
+        found = [item for name in data for item in list_in(data, name) if _is_region(item)]
         regions = [found] * (fields.get("annotation_id", "") != "" or bool(found))
-    notes.add(_NOT_ANNOTATED, place, not regions)
-    marks = [[mark for region in each for mark in _read_region(region)] for each in regions]
-    if marks:
-        text = _text_of(data, [mark for each in marks for mark in each])
-        yield from (Annotation(place, text, each, key=str(key)) for each in marks)
+    texts = {name: value for name, value in data.items() if isinstance(value, str)}
+    marks = [[m for region in each for m in _read_region(region, place, notes)] for each in regions]
+    return _Task(place, key, texts, marks)
 
 
 def _regions_of_each_annotator(
@@ -54,37 +79,34 @@ def _regions_of_each_annotator(
     notes.add("left out {} cancelled annotation(s)", place, len(listed) - len(done))
     for annotation in [each for each in done if each.get("ground_truth")] or done:
         values = [fields_of(fields_of(each).get("value")) for each in list_in(annotation, "result")]
-        regions = [v for v in values if "start" in v and any(key.endswith("labels") for key in v)]
+        regions = list(filter(_is_region, values))
         notes.add(UNKEPT_LINKS, place, len(values) - len(regions))
         yield regions
 
 
-def _read_region(region: Any) -> list[Mark]:
+def _is_region(value: Any) -> bool:
+    return "start" in (fields := fields_of(value)) and any(key.endswith(_KINDS) for key in fields)
+
+
+def _read_region(region: Any, place: Place, notes: Notes) -> list[Mark]:
     fields = fields_of(region)
     if "startoffset" in fields:
         raise InputError("marks HTML or paragraphs; only the regions of a <Text> tag can be read")
-    return read_span(region) if "labels" in fields else []
+    notes.add(_NO_LABEL, place, not fields.get("labels"))
+    return read_span({"labels": []} | fields)
 
 
-def _text_of(data: dict[str, Any], marks: list[Mark]) -> str:
-    """The labelling config names its field, and is not exported."""
-    texts = {name: value for name, value in data.items() if isinstance(value, str)}
-    if not texts:
-        raise InputError('has no text among its "data"')
-    # The quotes tell. Failing them, it is the usual field, or else the longest.
-    ranks = {
-        name: (sum(_is_in(mark, text) for mark in marks), name == "text", len(text))
-        for name, text in texts.items()
-    }
-    text = texts[max(ranks, key=ranks.__getitem__)]
-    if _ADDRESS.fullmatch(text) and not (marks and all(_is_in(mark, text) for mark in marks)):
-        raise InputError(f"has the address {text[:60]!r} for a text; put that file's text there")
-    return text
-
-
-def _is_in(mark: Mark, text: str) -> bool:
-    """Also where its offsets count in another unit."""
-    return mark.end <= 2 * len(text) and (fits_quote(mark, text) or str(mark.quote) in text)
+def _rank_fields(tasks: list[_Task]) -> dict[str, np.ndarray]:
+    """The labelling config names the text's field, and is not exported. So the quotes must tell,
+    at their offsets or, if those count in another unit, anywhere. Else it is the wordiest."""
+    ranks: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(4, np.int64))
+    for task in tasks:
+        marks = [mark for each in task.marks for mark in each if mark.quote]
+        for name, text in task.texts.items():
+            exact = sum(fits_quote(mark, text) for mark in marks)
+            anywhere = sum(str(mark.quote) in text for mark in marks)
+            ranks[name] += exact, anywhere, name == "text", len(text.split())
+    return ranks
 
 
 def label_studio_tasks(docs: Iterable[Doc]) -> Iterator[dict[str, Any]]:

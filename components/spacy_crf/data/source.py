@@ -14,7 +14,9 @@ from .text import ending_of, read_text, with_plain_line_ends
 _JSON_ENDINGS = {".json", ".jsonl", ".ndjson"}
 _ENDINGS = {*_JSON_ENDINGS, ".parquet", ".csv", ".tsv", ".txt", ".bio", ".biluo", ".bmes"}
 _ENDINGS_START = ".conll", ".iob", ".train", ".dev", ".test"
-_ABOUT_THE_DATA = re.compile(r"readme|licen[cs]e|(state|dataset_infos?|dataset_dict)\.json", re.I)
+_ABOUT_THE_DATA = re.compile(
+    r"(readme|licen[cs]e)(\.\w+)?$|(state|dataset_(infos?|dict))\.json$", re.I
+)
 _LOOKS_LIKE_JSON = re.compile(r'\s*(\[\s*)?(\{\s*"[^"\n]*"\s*:|\[\s*"[^\n]*",\s*\{)')
 
 
@@ -72,7 +74,7 @@ def find_files(path: Path) -> tuple[list[Path], list[Path]]:
         if files := [file for file in found if ending_of(file) == ending]:
             break
     else:
-        files = [file for file in found if _may_be_data(file)]
+        files = webanno.files_of_export(found) or list(filter(_may_be_data, found))
     if not files:
         endings = ", ".join(sorted({*_ENDINGS, ".spacy", ".ann", ".conll", ".conllu", ".iob"}))
         raise InputError(f"is a folder with no annotated files ({endings}); name a file", path)

@@ -15,7 +15,7 @@ from spacy.vocab import Vocab
 from ..errors import InputError
 from ..extras import require_extra
 from .docs import TaggedSentence, cut_into_docs, make_doc, tagged_sentences
-from .json_records import Records, fields_of, list_in, quoted
+from .json_records import Records, fields_of, list_in
 from .notes import Notes, Place
 from .options import Reading
 from .tags import UNKNOWN, read_tags
@@ -23,7 +23,7 @@ from .text import read_bytes
 
 INFO = "dataset_info.json"
 _WORD_KEYS = "tokens", "words"
-_TAG_KEYS = "ner_tags", "tags", "ner", "labels"
+_TAG_KEYS = "ner_tags", "ner", "tags", "labels"
 _SPACE_KEYS = "spaces", "trailing_whitespace"
 _DOCUMENT_KEYS = "document", "document_id", "doc_id"
 _IGNORED = -100  # by torch's losses
@@ -97,7 +97,7 @@ def _sentence(fields: dict[str, Any], features: Any, names: list[str]) -> Tagged
     if len(tags) != len(words) or len(spaces) not in (0, len(words)):
         raise InputError(f"has {len(words)} tokens, {len(tags)} tags and {len(spaces)} spaces")
     try:
-        "".join(words).encode()
+        "".join([*words, *map(str, tags)]).encode()
     except UnicodeEncodeError:
         raise InputError("holds half of a surrogate pair, which is no character") from None
     names = names or _names_in(fields_of(features).get(key))
@@ -118,13 +118,14 @@ def _names_in(feature: Any) -> list[str]:
 
 
 def _named(tag: Any, names: list[str]) -> str:
-    if isinstance(tag, str):
+    if isinstance(tag, str) and not (names and tag.isdecimal()):
         return tag
+    tag = int(tag)
     if tag == _IGNORED:
         return UNKNOWN
     if not 0 <= tag < len(names):
         raise InputError(
-            f"the tag {quoted(int(tag))} has no name. List the names of all numbers from 0 on, "
+            f"the tag {tag} has no name. List the names of all numbers from 0 on, "
             "as in --tag-names O,B-PER,I-PER"
         )
     return str(names[tag])

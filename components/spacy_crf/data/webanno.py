@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..errors import InputError
-from .annotations import UNKEPT_LINKS, Annotation, Mark
+from .annotations import Annotation, Mark
 from .notes import Notes, Place
-from .text import MAX_BYTES
+from .text import MAX_BYTES, ending_of
 
 _LAYER = re.compile(r"#T_(SP|CH|RL)=(?:[^|]*\.)?([^|.]*)((?:\|.*)?)")
 _ROW = re.compile(r"(\d+)-\d+(\.\d+)?\t(\d{1,9})-(\d{1,9})\t")
@@ -29,11 +29,24 @@ def is_webanno(text: str) -> bool:
     return text.lstrip().startswith("#FORMAT=WebAnno TSV 3")
 
 
+def files_of_export(found: list[Path]) -> list[Path]:
+    """In INCEpTION's export of a project: each document's curated file, or else its annotators'."""
+    by_stage: dict[str, dict[str, list[Path]]] = {"annotation": {}, "curation": {}}
+    for file in found:
+        stage = file.parent.parent.name
+        # INITIAL_CAS is the document before anyone annotated it.
+        if stage in by_stage and ending_of(file) == ".tsv" and "INITIAL_CAS" not in file.name:
+            by_stage[stage].setdefault(file.parent.name, []).append(file)
+    chosen = by_stage["annotation"] | by_stage["curation"]
+    return [file for files in chosen.values() for file in files]
+
+
 def read_webanno(text: str, path: Path, tag_columns: list[int], notes: Notes) -> Annotation:
     """Its offsets count UTF-16 units."""
     lines = text.split("\n")
     found = [_columns(lines, path, given) for given in tag_columns]
-    columns, links = [column for column, _ in found if column], found[0][1]
+    columns = [column for column, _ in found if column]
+    links = [layer[0] for layer in found[0][1] if not set(layer) & set(columns)]
     sentences = [_Sentence()]
     marks: dict[str | tuple[int, int], Mark] = {}
     for number, line in enumerate(lines, 1):
@@ -48,7 +61,7 @@ def read_webanno(text: str, path: Path, tag_columns: list[int], notes: Notes) ->
             if not row[2]:  # the others repeat a part of their token
                 sentences[-1].tokens.append((start, end, _unescaped(cells[2])))
             n_links = sum(len(_values(cells[at])) for at in links if at < len(cells))
-            notes.add(UNKEPT_LINKS, place, n_links)
+            notes.add("left out {} value(s) of other layers", place, n_links)
             values = (
                 (label, key and f"{key} {at}")
                 for at in columns
@@ -74,15 +87,15 @@ def read_webanno(text: str, path: Path, tag_columns: list[int], notes: Notes) ->
     )
 
 
-def _columns(lines: list[str], path: Path, given: int) -> tuple[int, list[int]]:
-    """That of the labels, and the first of each layer of links. They count from 0."""
+def _columns(lines: list[str], path: Path, given: int) -> tuple[int, list[range]]:
+    """That of the labels, and those of each layer that is not of grammar. They count from 0."""
     names: dict[int, str] = {}
     links, column = [], _FIXED_COLUMNS
     for layer in filter(None, map(_LAYER.fullmatch, map(str.strip, lines))):
         features = list(filter(None, layer[3].split("|"))) or [""]
-        if layer[1] != "SP":
-            links.append(column)
-        elif layer[2] not in _OF_GRAMMAR:
+        if layer[2] not in _OF_GRAMMAR:
+            links.append(range(column, column + len(features)))
+        if layer[1] == "SP" and layer[2] not in _OF_GRAMMAR:
             names |= {column + i: f"{layer[2]}.{name}" for i, name in enumerate(features)}
         column += len(features)
     if given != -1:

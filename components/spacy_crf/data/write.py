@@ -38,6 +38,8 @@ _RECORDS = {
     Target.prodigy: prodigy_records,
     Target.huggingface: token_rows,
 }
+_HAVE_NO_TOKENS = Target.label_studio, Target.doccano, Target.brat
+_IN_A_WORD = "{} entity(s) start or end inside a word, and a tokenizer may not cut there again"
 _HAVE_TAGS = Target.huggingface, Target.conll
 
 
@@ -77,6 +79,8 @@ def write_corpus(docs: Sequence[Doc], path: Path, target: Target) -> None:
         notes.add(
             "the parts of speech of {} Doc(s) are not written", place, doc.has_annotation("TAG")
         )
+        if target in _HAVE_NO_TOKENS:
+            notes.add(_IN_A_WORD, place, _count_inside_words(doc))
         n_inner = (len(entities_of(doc)) - len(doc.ents)) * (target in _HAVE_TAGS)
         notes.add(
             f"{target} has one tag a token, so {{}} inner entity(s) are left out", place, n_inner
@@ -89,6 +93,11 @@ def write_corpus(docs: Sequence[Doc], path: Path, target: Target) -> None:
             with opener(draft, "wb") as file:
                 file.writelines(_contents(docs, path, target, notes))
     notes.say()
+
+
+def _count_inside_words(doc: Doc) -> int:
+    text, edges = f" {doc.text} ", ((e.start_char, e.end_char) for e in entities_of(doc))
+    return sum(any(text[at : at + 2].isalnum() for at in pair) for pair in edges)
 
 
 def _contents(docs: Sequence[Doc], path: Path, target: Target, notes: Notes) -> Iterable[bytes]:
