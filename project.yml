@@ -43,6 +43,7 @@ workflows:
   small: [fetch, convert, vectors, small-run, new-label-run]
   distill-seeds: [fetch, convert, vectors, fetch-text, distill-teacher, distill-label, distill-seeds-run]
   few-labels: [fetch, convert, vectors, few-labels-run]
+  uses: [fetch, convert, vectors, train, uses-run]
   pos-peer: [fetch, convert, vectors, pos-peer-run]
   ladder: [fetch, convert, vectors, ladder-run]
   benchmark: [fetch, convert, vectors, train, evaluate, package, fetch-peer, benchmark-run, benchmark-light, benchmark-labels]
@@ -322,6 +323,13 @@ commands:
       - >-
         python scripts/pos_peer.py configs/nl_pos.cfg corpus/nl corpus/nl_vectors metrics/pos_peer.json
         --treebank-train '${vars.treebank_train}' --treebank-test '${vars.treebank_test}'
+
+  - name: uses-run
+    help: "Measure redact, audit and select"
+    script:
+      - "python scripts/uses.py redact training/nl_ner/model-best corpus/nl metrics/redact.json"
+      - "python scripts/uses.py audit corpus/nl corpus/nl_vectors metrics/audit.json"
+      - "python scripts/uses.py select corpus/nl corpus/nl_vectors metrics/select.json"
 
   - name: new-label-run
     help: "Add MISC to a model that was trained without it"

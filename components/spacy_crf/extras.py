@@ -11,6 +11,7 @@ _MODULES = {
     "ray": ["ray", "pyarrow", "pandas"],
     "transformers": ["transformers", "torch"],
     "onnx": ["onnxruntime", "tokenizers", "onnx"],
+    "presidio": ["presidio_analyzer"],
     "torch": ["torch"],
     "seqeval": ["seqeval"],
     # Not `build` alone, which any folder of that name would pass for.

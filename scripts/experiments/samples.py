@@ -30,17 +30,21 @@ def write_docs(docs: Iterable[Doc], path: Path) -> None:
         DocBin(docs=docs).to_disk(draft)
 
 
-def sample_sentences(docs: list[Doc], sentences: int | None, per_doc: int) -> list[Doc]:
+def sample_sentences(
+    docs: list[Doc], sentences: int | None, per_doc: int, seed: int = SEED
+) -> list[Doc]:
     """A seeded sample, or all of them, as Docs of `per_doc` sentences."""
     found = [sentence for doc in docs for sentence in _sentences(doc)]
-    chosen = found if sentences is None else [found[i] for i in _sampled(len(found), sentences)]
+    chosen = (
+        found if sentences is None else [found[i] for i in _sampled(len(found), sentences, seed)]
+    )
     return chosen if per_doc == 1 else list(map(Doc.from_docs, minibatch(chosen, per_doc)))
 
 
-def unsampled(docs: list[Doc], sentences: int) -> list[Doc]:
+def unsampled(docs: list[Doc], sentences: int, seed: int = SEED) -> list[Doc]:
     """The Docs without the sentences that `sample_sentences` takes."""
     by_doc = list(map(_sentences, docs))
-    taken, numbers = set(_sampled(sum(map(len, by_doc)), sentences)), itertools.count()
+    taken, numbers = set(_sampled(sum(map(len, by_doc)), sentences, seed)), itertools.count()
     left = ([sentence for sentence in found if next(numbers) not in taken] for found in by_doc)
     return [Doc.from_docs(found) for found in left if found]
 
@@ -49,8 +53,8 @@ def _sentences(doc: Doc) -> list[Doc]:
     return list(pieces(doc, np.array([0, *(span.end for span in doc.sents)])))
 
 
-def _sampled(total: int, size: int) -> list[int]:
-    return random.Random(SEED).sample(range(total), size)
+def _sampled(total: int, size: int, seed: int) -> list[int]:
+    return random.Random(seed).sample(range(total), size)
 
 
 def copy_every(nth: int, source: Path, target: Path) -> None:

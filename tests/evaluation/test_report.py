@@ -1,6 +1,8 @@
 """The report, in a real browser."""
 
+import csv
 import importlib.util
+import re
 import shutil
 import time
 
@@ -26,7 +28,7 @@ def report(browser, tmp_path):
     """Open the report on some predictions. It must load nothing else and raise nothing."""
     path = tmp_path / "report.html"
     page, requests, faults = browser.new_page(), [], []
-    page.on("request", lambda request: requests.append(request.url))
+    page.on("request", lambda request: requests.extend(re.findall("^(?!blob:).*", request.url)))
     page.on("pageerror", lambda error: faults.append(error))
 
     def show(*data):
@@ -75,6 +77,47 @@ def test_errors_filter_and_sort(report, doc):
     page.select_option("#type", "")
     page.select_option("#kind", "")
     assert listed(page) == ["spurious"]
+
+
+def test_a_confusion_cell_sets_filters_that_can_be_linked_saved_and_cleared(report, doc):
+    words = ["=1+1", "België", '"x"']
+    gold = [doc(words, (0, 1, "ORG")), doc(words, (1, 2, "ORG")), doc(words)]
+    page = report(gold, [doc(words, (0, 1, "PER")), doc(words), doc(words, (1, 2, "PER"))])
+    page.click("a[data-gold=ORG][data-predicted=O]")
+    assert listed(page) == ["missed"] and page.url.endswith("#gold=ORG&predicted=O")
+    page.evaluate("location.hash = 'predicted=PER&search=BELGIE&kind=none'")
+    page.wait_for_function("() => document.getElementById('predicted').value == 'PER'")
+    assert listed(page) == ["wrong label", "spurious"]
+    with page.expect_download() as saved:
+        page.click("#save")
+    with saved.value.path().open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert [(row["gold"], row["predicted label"]) for row in rows] == [
+        ("'=1+1", "PER"),
+        ("", "PER"),
+    ]
+    assert rows[0]["sentence"] == "'" + " ".join(words)
+    page.click("#clear")
+    assert len(listed(page)) == 3
+
+
+def test_every_type_is_plotted_and_a_phone_cuts_no_number(report, doc):
+    labels = [f"A_LONG_LABEL_{number}" for number in range(14)]
+    gold = [doc("Gent wint", (0, 1, label)) for label in labels] * 100
+    page = report(gold, [doc("Gent wint", (0, 1, label, 0.9)) for label in labels] * 100)
+    assert page.locator(".bars g").count() == 14
+    assert page.locator(".plot").count() == page.locator(".plot > .aside").count()
+    page.set_viewport_size({"width": 360, "height": 700})
+    wide = """nodes => nodes.filter(node => node.scrollWidth > node.clientWidth)
+        .map(node => node.previousElementSibling.textContent)"""
+    assert page.eval_on_selector_all(".scroll", wide) == ["Confusion"]
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_a_nested_entity_is_drawn_inside_its_outer_one(report):
+    spans = [(0, 13, "ORG"), (9, 13, "LOC")]
+    page = report(*([("Bank van Gent", {"entities": each})] for each in (spans, spans[:1])))
+    assert page.locator("li .gold mark mark.focus").text_content() == "GentLOC"
 
 
 def test_markup_stays_text(report, doc):

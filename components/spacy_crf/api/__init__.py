@@ -5,12 +5,15 @@ or its name. `reading` is any option of `convert`, such as `encoding`, `bad_span
 """
 
 from .corpora import convert, split, vectors
+from .redacting import redact
+from .reviewing import audit, select
 from .scoring import compare, evaluate, inspect, score
 from .shipping import cascade, package, quantize
 from .tagging import label, tag
 from .training import init, train, train_from_config
 
 __all__ = [
+    "audit",
     "cascade",
     "compare",
     "convert",
@@ -20,7 +23,9 @@ __all__ = [
     "label",
     "package",
     "quantize",
+    "redact",
     "score",
+    "select",
     "split",
     "tag",
     "train",

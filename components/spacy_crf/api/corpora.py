@@ -31,7 +31,7 @@ def convert(
     """Read annotated data as Docs, and write them if there is an `output`."""
     if output is None:
         return _read(source, lang, config, reading)
-    _check_apart(source, [Path(output)], "file")
+    check_apart(source, [Path(output)], "file")
     target = choose_target(Path(output), to)
     docs = _read(source, lang, config, reading)
     write_corpus(docs, Path(output), target)
@@ -54,7 +54,7 @@ def split(
     if output_dir is None:
         return split_docs(_read(source, lang, config, reading), shares, seed)
     paths = {name: Path(output_dir, f"{name}.spacy") for name in ("train", "dev", "test")}
-    _check_apart(source, (paths[name] for name in ("train", *shares)), "folder")
+    check_apart(source, (paths[name] for name in ("train", *shares)), "folder")
     parts = split_docs(_read(source, lang, config, reading), shares, seed)
     write_parts(parts, Path(output_dir))
     for name, older in paths.items():
@@ -86,6 +86,6 @@ def _read(source: Data, lang: str | None, config: Any, options: dict[str, Any]) 
     return docs
 
 
-def _check_apart(source: Any, outputs: Iterable[Path], kind: str) -> None:
+def check_apart(source: Any, outputs: Iterable[Path], kind: str) -> None:
     if is_path(source) and any(o.resolve().is_relative_to(Path(source).resolve()) for o in outputs):
         raise InputError(f"the output would overwrite or join it; name another {kind}", source)

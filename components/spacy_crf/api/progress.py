@@ -1,8 +1,12 @@
-"""What `tag` and `label` print while they run, all on standard error."""
+"""What the commands that read raw text print while they run, all on standard error."""
 
+import json
 import sys
 import time
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from tqdm import tqdm
 
@@ -10,24 +14,28 @@ from ..bulk.folder import REJECTS, Progress
 from ..bulk.run import Run
 from ..bulk.tagger import Part
 from ..errors import InputError
+from ..files import writing
 
 _MAX_NOTES = 10
 
 
-def run_and_report(run: Run, output: Path | None) -> Progress:
-    """With no folder, the records go to standard output."""
-    display = _Display(sum(source.size for source in run.sources), to_folder=output is not None)
+def run_and_report(run: Run, output: Path | Callable[[dict[str, Any]], None] | None) -> Progress:
+    """The records go to a folder, to a function, or else to standard output."""
+    total, is_folder = sum(source.size for source in run.sources), isinstance(output, Path)
+    display = _Display(total, to_folder=is_folder, has_bar=output is not None)
     try:
-        progress = (
-            run.to_folder(output, display) if output else run.to_stream(sys.stdout.buffer, display)
-        )
+        if isinstance(output, Path):
+            progress = run.to_folder(output, display)
+        else:
+            progress = run.to_stream(partial(_hand_on, output) if output else _print, display)
     finally:
         display.close()
+    found = run.task.key if run.task else "entities"
     say(
         f"Tagged {progress.records:,} records: {progress.words:,} words, "
-        f"{progress.entities:,} entities ({time.monotonic() - display.started:.0f} s)."
+        f"{progress.entities:,} {found} ({time.monotonic() - display.started:.0f} s)."
     )
-    if progress.rejects and output:
+    if progress.rejects and isinstance(output, Path):
         say(f"Rejected {progress.rejects:,}, listed in {output / REJECTS}. The first:")
         say(f"  {progress.first_reject}")
     elif progress.rejects:
@@ -35,6 +43,21 @@ def run_and_report(run: Run, output: Path | None) -> Progress:
     if progress.rejects and not progress.records:
         raise InputError("no record could be tagged")
     return progress
+
+
+def _print(data: bytes) -> None:
+    with writing(Path("standard output")):
+        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.flush()
+
+
+def _hand_on(take: Callable[[dict[str, Any]], None], data: bytes) -> None:
+    for line in data.splitlines():
+        take(json.loads(line))
+
+
+def counts_of(done: Progress) -> dict[str, int]:
+    return {key: getattr(done, key) for key in ("records", "words", "entities", "rejects")}
 
 
 def report_skipped(skipped: list[Path]) -> None:
@@ -47,10 +70,11 @@ def say(message: str) -> None:
 
 
 class _Display:
-    def __init__(self, total: int, to_folder: bool):
+    def __init__(self, total: int, to_folder: bool, has_bar: bool):
         self.started = time.monotonic()
         self._total = total
-        self._to_folder = to_folder
+        self._to_folder, self._has_bar = to_folder, has_bar
+        self._unread: set[str] = set()
         self._notes = 0
         self._bar: tqdm | None = None
 
@@ -62,6 +86,9 @@ class _Display:
             self._notes += 1
             if self._notes <= _MAX_NOTES:
                 say(f"Note: {note}")
+        if new := sorted(set(part.unread) - self._unread):
+            self._unread.update(new)
+            say(f"Passed on unread, with any names in them: {', '.join(map(repr, new))}")
         for reject in [] if self._to_folder else part.rejects:
             say(f"Rejected: {reject}")
         if self._bar is not None and self._total:
@@ -79,7 +106,7 @@ class _Display:
             say(f"Resuming after {progress.records:,} records.")
         on_screen = sys.stderr.isatty()
         # A bar would be drawn through records on the screen, and has no place in a pipe's log.
-        if self._to_folder or (on_screen and not sys.stdout.isatty()):
+        if self._has_bar or (on_screen and not sys.stdout.isatty()):
             self._bar = tqdm(
                 total=self._total or None,
                 initial=progress.position,

@@ -13,7 +13,7 @@ from ..data.corpus import Data, is_path, read_as_it_is
 from ..data.language import blank_pipeline
 from ..errors import InputError
 from .pipelines import Model, on_disk
-from .progress import report_skipped, run_and_report
+from .progress import counts_of, report_skipped, run_and_report
 
 Inputs = str | Path | Iterable[str | Path]
 STANDARD_STREAM = Path("-")
@@ -35,11 +35,11 @@ def tag(
     `options` are `text_field`, `encoding`, `max_chars` and `part_size`.
     """
     folder = None if output is None or Path(output) == STANDARD_STREAM else Path(output)
-    sources = _sources(_paths(inputs), input_format, folder)
+    sources = sources_of(paths_of(inputs), input_format, folder)
     with on_disk(model) as name:
         run = Run(name, sources, ReadOptions(**options), OutputFormat(format), workers, ray)
         done = run_and_report(run, folder)
-    return {key: getattr(done, key) for key in ("records", "words", "entities", "rejects")}
+    return counts_of(done)
 
 
 def label(
@@ -62,7 +62,7 @@ def label(
 
     if not teacher:
         raise InputError("name a teacher: a spaCy pipeline's package or folder")
-    sources = _sources(paths := _paths(text), input_format, Path(output))
+    sources = sources_of(paths := paths_of(text), input_format, Path(output))
     reading = ReadOptions(part_size=PART_SIZE, **options)
     nlp = blank_pipeline(None, Path(config))
     labels = {entity.label_ for doc in read_as_it_is(train, nlp) for entity in doc.ents}
@@ -78,11 +78,11 @@ def label(
         return asdict(labelling.to_folder(Path(output), run_and_report))
 
 
-def _paths(inputs: Inputs) -> list[Path]:
+def paths_of(inputs: Inputs) -> list[Path]:
     return [Path(inputs)] if isinstance(inputs, str | Path) else [Path(each) for each in inputs]
 
 
-def _sources(paths: list[Path], format: str | None, output: Path | None) -> list:
+def sources_of(paths: list[Path], format: str | None, output: Path | None) -> list:
     if not paths:
         raise InputError("name at least one file or folder")
     sources, skipped = find_sources(paths, InputFormat(format) if format else None, output)

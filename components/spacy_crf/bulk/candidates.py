@@ -1,4 +1,4 @@
-"""The output that a student learns from: each text with the spans that its teacher weighed."""
+"""All the spans that a model weighed, and the output of them that a student learns from."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -6,6 +6,8 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from ..confidence import get_confidence
+from ..entities import entities_of
 from .formats import Rows, to_json
 
 _SPANS_KEY = "spacy_crf.candidates"
@@ -37,6 +39,18 @@ def candidates_of(doc: Doc) -> list[Candidate] | None:
         return None
     pairs = zip(group, group.attrs["scores"], strict=True)
     return [(span.start_char, span.end_char, span.label_, round(p, 4)) for span, p in pairs]
+
+
+def entities_as_candidates(doc: Doc) -> list[Candidate]:
+    """One that has no confidence counts as certain."""
+    found = ((span, get_confidence(span)) for span in entities_of(doc))
+    return [(s.start_char, s.end_char, s.label_, 1.0 if p is None else p) for s, p in found]
+
+
+def likely_spans(doc: Doc) -> list[Candidate]:
+    """The candidates, or where a pipeline gives none, its entities."""
+    candidates = candidates_of(doc)
+    return entities_as_candidates(doc) if candidates is None else candidates
 
 
 def to_candidates(rows: Rows, found: Iterable[tuple[list[dict], list[Candidate] | None]]) -> bytes:

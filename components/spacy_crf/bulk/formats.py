@@ -10,7 +10,9 @@ from typing import Any, NamedTuple
 from spacy.tokens import Doc, DocBin, Span
 
 from ..data import json_records
-from .records import ENTITIES, Record
+from .records import EARLIER_ENTITIES, ENTITIES, Record
+
+CHANGED_TEXT = "its tokenizer changes the text, so offsets would be wrong"
 
 
 class OutputFormat(StrEnum):
@@ -41,13 +43,31 @@ class Rows(NamedTuple):
         ]
 
 
+def rewritten(rows: Rows, text_field: str, texts: list[str]) -> Rows:
+    """With other texts, and without the entities that `tag` once quoted from the old ones."""
+    records = [
+        record._replace(
+            text=text,
+            fields={k: v for k, v in record.fields.items() if k != EARLIER_ENTITIES}
+            | {text_field: text},
+        )
+        for record, text in zip(rows.records, texts, strict=True)
+    ]
+    if rows.columns is None:
+        return Rows(records, None)
+    kept = [
+        name for name in rows.columns.schema.names if name not in (text_field, EARLIER_ENTITIES)
+    ]
+    return Rows(records, rows.columns.select(kept) if kept else None)
+
+
 def listed(spans: Iterable[Span], text: str) -> list[dict[str, Any]]:
     has_confidence = Span.has_extension("confidence")
     entities = []
     for span in spans:
         start, end = span.start_char, span.end_char
         if text[start:end] != span.text:
-            raise ValueError("its tokenizer changes the text, so offsets would be wrong")
+            raise ValueError(CHANGED_TEXT)
         confidence = span._.confidence if has_confidence else None
         entities.append(
             {
@@ -61,9 +81,9 @@ def listed(spans: Iterable[Span], text: str) -> list[dict[str, Any]]:
     return entities
 
 
-def to_jsonl(rows: Rows, entities: Iterable[list[dict]]) -> bytes:
+def to_jsonl(rows: Rows, entities: Iterable[list[dict]], key: str = ENTITIES) -> bytes:
     pairs = zip(rows.fields(), entities, strict=True)
-    return "".join(f"{to_json({**fields, ENTITIES: found})}\n" for fields, found in pairs).encode()
+    return "".join(f"{to_json({**fields, key: found})}\n" for fields, found in pairs).encode()
 
 
 def to_docbin(rows: Rows, docs: Iterable[Doc], text_field: str) -> bytes:

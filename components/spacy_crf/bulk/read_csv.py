@@ -24,7 +24,8 @@ def read_csv(source: str, lines: Iterator[Line], options: ReadOptions) -> Iterat
         above.append(line)
     if header is None or _is_in_a_table(line, above, *header):
         if above:
-            cause = f"no column '{options.text_field}' in {above[0].text.strip()[:100]!r}"
+            quote = f" in {above[0].text.strip()[:100]!r}" * options.quotes
+            cause = f"no column '{options.text_field}'{quote}"
             yield Reject(Place(source), f"{cause}; name the text's column with --text-field")
         return
     if above:

@@ -10,6 +10,7 @@ from ..errors import InputError
 
 ID = "id"
 ENTITIES = "entities"
+EARLIER_ENTITIES = f"input_{ENTITIES}"
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,7 @@ class ReadOptions:
     encoding: str | None = None
     max_chars: int = 1_000_000
     part_size: int = 1_000_000
+    quotes: bool = True  # false where no message may repeat any of the input
 
     def __post_init__(self) -> None:
         if fold(self.text_field) in (ID, ENTITIES):
@@ -91,7 +93,7 @@ def output_names(names: Iterable[str], text_field: str) -> list[str]:
     taken = {ENTITIES}
     for column, name in enumerate(names):
         if name in taken:
-            name = f"input_{name}" if name == ENTITIES else f"{name}_{column + 1}"
+            name = EARLIER_ENTITIES if name == ENTITIES else f"{name}_{column + 1}"
             while name in given or name in taken:
                 name += "_"
             names[column] = name
@@ -103,8 +105,8 @@ def make_record(place: Place, fields: dict[str, Any], size: int, options: ReadOp
     name = options.text_field
     text = fields.get(name)
     if name not in fields:
-        found = ", ".join(key[:30] for key in list(fields)[:10])
-        cause = f"no field '{name}' (found: {found}); name the text's field with --text-field"
+        found = f" (found: {', '.join(key[:30] for key in list(fields)[:10])})" * options.quotes
+        cause = f"no field '{name}'{found}; name the text's field with --text-field"
     elif not isinstance(text, str):
         cause = f"the field '{name}' is {'null' if text is None else 'not a string'}"
     elif len(text) > options.max_chars:

@@ -7,19 +7,17 @@ from contextlib import closing
 from dataclasses import asdict, dataclass, replace
 from itertools import islice
 from pathlib import Path
-from typing import BinaryIO
 
 from .. import __version__
 from ..errors import InputError
 from ..extras import require_extra
-from ..files import writing
 from .chunks import read_chunks
 from .folder import OutputFolder, Progress, lock_folder
 from .formats import OutputFormat
 from .on_cores import available_cores, tag_on_cores
-from .records import ReadOptions
+from .records import ENTITIES, ReadOptions
 from .sources import Source
-from .tagger import Job, Part, identify_model
+from .tagger import Job, Part, Task, identify_model
 
 # Called at the start with no part, and then after each one.
 Watcher = Callable[[Progress, Part | None], None]
@@ -34,6 +32,7 @@ class Run:
     workers: int | None = None  # None: one for each core
     ray: str | None = None
     candidates: float | None = None  # as in `Job`
+    task: Task | None = None
 
     def __post_init__(self) -> None:
         if self.ray:
@@ -54,7 +53,8 @@ class Run:
             if self.format is OutputFormat.parquet:
                 from .write_parquet import find_schema
 
-                job = replace(job, schema=find_schema(self.sources, self.options))
+                key = self.task.key if self.task else ENTITIES
+                job = replace(job, schema=find_schema(self.sources, self.options, key))
             with closing(self._parts(job, skip=folder.progress.chunks)) as parts:
                 for part in parts:
                     folder.commit(part)
@@ -62,7 +62,7 @@ class Run:
             folder.finish()
         return folder.progress
 
-    def to_stream(self, stream: BinaryIO, watch: Watcher) -> Progress:
+    def to_stream(self, write: Callable[[bytes], None], watch: Watcher) -> Progress:
         if self.format is not OutputFormat.jsonl:
             raise InputError(f"--format {self.format} needs an --output folder")
         job = self._job()
@@ -70,9 +70,7 @@ class Run:
         watch(progress, None)
         with closing(self._parts(job, skip=0)) as parts:
             for part in parts:
-                with writing(Path("standard output")):
-                    stream.write(part.data)
-                    stream.flush()
+                write(part.data)
                 progress.add(part)
                 watch(progress, part)
         return progress
@@ -84,7 +82,9 @@ class Run:
         return hashlib.sha256(json.dumps(described).encode()).hexdigest()[:16]
 
     def _job(self) -> Job:
-        return Job(*identify_model(self.model), self.options, self.format, None, self.candidates)
+        return Job(
+            *identify_model(self.model), self.options, self.format, None, self.candidates, self.task
+        )
 
     def _parts(self, job: Job, skip: int) -> Generator[Part, None, None]:
         if self.ray:
@@ -97,11 +97,13 @@ class Run:
     def _describe(self, job: Job) -> dict:
         """All that the output depends on. The number of workers, and Ray, are not part of it."""
         options = {f"--{k.replace('_', '-')}": v for k, v in asdict(self.options).items()}
+        del options["--quotes"]
         return {
             "model": {"name": job.model, "sha256": job.model_digest},
             "settings": {
                 "the version of spacy-crf": __version__,
                 "--format": self.format,
+                "the task": self.task and repr(self.task),
                 **options,
             },
             "inputs": {

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import spacy
 from spacy.tokens import Doc
@@ -16,7 +16,7 @@ from ..entities import entities_of
 from ..errors import InputError
 from .candidates import ask_for_candidates, candidates_of, to_candidates
 from .chunks import Chunk
-from .formats import OutputFormat, Rows, listed, to_docbin, to_jsonl
+from .formats import CHANGED_TEXT, OutputFormat, Rows, listed, rewritten, to_docbin, to_jsonl
 from .records import ID, Note, ReadOptions, Record, Reject
 
 # Bounds the memory of a pipeline that batches by the number of Docs, as spaCy's own do.
@@ -24,6 +24,16 @@ _CHARS_AT_A_TIME = 200_000
 # spaCy keeps every word it has seen. Those of the first text are worth it, being the common ones.
 # The limit counts characters, because a word can be a megabyte of base64.
 _CHARS_KEPT = 2_000_000
+
+
+class Task(Protocol):
+    """Other work than listing entities: a Doc in, and the record's new text and its list out."""
+
+    key: str  # of that list
+    lowest_candidate: float
+    is_private: bool  # nothing that the text held may be repeated
+
+    def __call__(self, doc: Doc) -> tuple[str, list[dict[str, Any]]]: ...
 
 
 @dataclass(frozen=True)
@@ -35,6 +45,7 @@ class Job:
     schema: Any = None  # of Parquet output
     # Also write each `crf_ner` candidate that is at least this likely. JSONL only.
     candidates: float | None = None
+    task: Task | None = None
 
 
 class Part(NamedTuple):
@@ -45,6 +56,7 @@ class Part(NamedTuple):
     rejects: list[Reject] = []
     notes: list[Note] = []
     position: int = 0
+    unread: list[str] = []  # the fields that a private task passes on
 
 
 def find_model(model: str) -> tuple[str, Path]:
@@ -79,8 +91,8 @@ class Tagger:
         except Exception as error:
             raise InputError(f"cannot be loaded: {error}", job.model) from error
         self._nlp.max_length = job.options.max_chars
-        if job.candidates:
-            ask_for_candidates(self._nlp, job.candidates)
+        if lowest := job.task.lowest_candidate if job.task else job.candidates:
+            ask_for_candidates(self._nlp, lowest)
         self._chars_seen = 0
         self._thread_pools = ThreadpoolController()
 
@@ -97,7 +109,8 @@ class Tagger:
                     self._tag(_select(rows, [index]))
                     good.append(index)
                 except Exception as error:
-                    cause = f"cannot be tagged or written: {type(error).__name__}: {error}"
+                    cause = f"cannot be tagged or written: {type(error).__name__}"
+                    cause += f": {error}" * self._job.options.quotes
                     rejects.append(Reject(record.place, cause[:500], record.fields[ID]))
             part = self._tag(_select(rows, good))
         return part._replace(rejects=rejects, notes=chunk.notes, position=chunk.position)
@@ -106,6 +119,8 @@ class Tagger:
         if not rows.records:
             return Part(b"", 0, 0, 0)
         job = self._job
+        if job.task:
+            return self._do(job.task, rows)
         words, entities, candidates = 0, [], []
 
         def docs() -> Iterator[Doc]:
@@ -131,6 +146,33 @@ class Tagger:
             else:
                 data = to_jsonl(rows, (entities[-1] for _ in docs()))
         return Part(data, len(rows.records), words, sum(map(len, entities)))
+
+    def _do(self, task: Task, rows: Rows) -> Part:
+        job, name = self._job, self._job.options.text_field
+        words, results = 0, []
+        with self._bounded():
+            for texts in _batches(rows.records):
+                for text, doc in zip(texts, self._nlp.pipe(texts), strict=True):
+                    if doc.text != text:
+                        raise ValueError(CHANGED_TEXT)
+                    words += len(doc)
+                    results.append(task(doc))
+            rows, lists = (
+                rewritten(rows, name, [text for text, _ in results]),
+                [found for _, found in results],
+            )
+            unread = sorted({key for fields in rows.fields() for key in fields} - {name, task.key})
+            if job.format is OutputFormat.docbin:
+                for record, found in zip(rows.records, lists, strict=True):
+                    record.fields[task.key] = found
+                data = to_docbin(rows, (self._nlp.make_doc(text) for text, _ in results), name)
+            elif job.format is OutputFormat.parquet:
+                from .write_parquet import to_parquet
+
+                data = to_parquet(rows, lists, job.schema)
+            else:
+                data = to_jsonl(rows, lists, task.key)
+        return Part(data, len(lists), words, sum(map(len, lists)), unread=unread * task.is_private)
 
     @contextmanager
     def _bounded(self) -> Iterator[None]:

@@ -12,7 +12,7 @@ from ..errors import InputError
 from .chunks import read_chunks
 from .formats import Rows, plain, to_json
 from .read_parquet import read_schema, to_python
-from .records import ENTITIES, ID, ReadOptions, output_names
+from .records import EARLIER_ENTITIES, ENTITIES, ID, ReadOptions, output_names
 from .sources import InputFormat, Source
 
 _MAX_COLUMNS = 2_000
@@ -29,8 +29,8 @@ _ENTITY = pa.struct(
 _SCALARS = {bool: pa.bool_(), int: pa.int64(), float: pa.float64(), type(None): pa.null()}
 
 
-def find_schema(sources: Sequence[Source], options: ReadOptions) -> pa.Schema:
-    """Read the footer of each Parquet source, and every record of JSONL and CSV."""
+def find_schema(sources: Sequence[Source], options: ReadOptions, key: str) -> pa.Schema:
+    """Read each Parquet source's footer, and every record of JSONL and CSV. `key` comes last."""
     types: dict[str, set[pa.DataType]] = defaultdict(set, {ID: set(), options.text_field: set()})
     exact = set()  # columns with an integer that a float would round
     for source in sources:
@@ -58,7 +58,10 @@ def find_schema(sources: Sequence[Source], options: ReadOptions) -> pa.Schema:
     for source in sources:
         if source.format is InputFormat.parquet:
             common |= dict.fromkeys(_misfits(source, options, common), _STRING)
-    return pa.schema([*common.items(), (ENTITIES, pa.list_(_ENTITY))])
+    if key == ENTITIES:
+        return pa.schema([*common.items(), (key, pa.list_(_ENTITY))])
+    kept = [pair for pair in common.items() if pair[0] not in (key, EARLIER_ENTITIES)]
+    return pa.schema([*kept, (key, pa.list_(pa.struct(list(_ENTITY)[:3])))])
 
 
 def _check_width(types: dict, source: Source) -> None:
@@ -98,7 +101,7 @@ def _misfits(source: Source, options: ReadOptions, common: dict[str, pa.DataType
 def to_parquet(rows: Rows, entities: Iterable[list[dict]], schema: pa.Schema) -> bytes:
     arrays = []
     for field in schema:
-        if field.name == ENTITIES:
+        if field.name == schema.names[-1]:
             arrays.append(pa.array(list(entities), field.type))
         elif rows.columns is not None and field.name in rows.columns.schema.names:
             column = rows.columns[field.name]

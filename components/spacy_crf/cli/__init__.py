@@ -12,6 +12,8 @@ from .convert import convert
 from .init import fill, init
 from .label import label
 from .package import package
+from .redact import redact
+from .review import audit, select
 from .shrink import cascade, quantize
 from .split import split
 from .tag import tag
@@ -30,6 +32,9 @@ app.command()(cascade)
 app.command()(package)
 app.command()(tag)
 app.command()(label)
+app.command()(redact)
+app.command()(audit)
+app.command()(select)
 app.command()(evaluate.evaluate)
 app.command()(score.score)
 app.command()(compare.compare)

@@ -1,13 +1,13 @@
 """The options of the commands that read annotated data. Advice in a reader's message names them."""
 
 from collections.abc import Callable
-from inspect import Parameter, signature
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from ..data.options import BadSpans, Offsets, Reading
+from .shared_options import with_options
 
 Source = Annotated[Path, Argument(help="Annotated data in any format: a file or a folder.")]
 Lang = Annotated[
@@ -42,16 +42,5 @@ _READING = {
 
 def reads_data(*without: str) -> Callable[[Callable], Callable]:
     """Gives a command those options, in place of its `**reading`."""
-
-    def add(command: Any) -> Callable:
-        own = [p for p in signature(command).parameters.values() if p.kind is not p.VAR_KEYWORD]
-        added = {name: kind for name, kind in _READING.items() if name not in without}
-        more = [
-            Parameter(name, Parameter.KEYWORD_ONLY, default=getattr(Reading, name), annotation=kind)
-            for name, kind in added.items()
-        ]
-        command.__signature__ = signature(command).replace(parameters=own + more)
-        command.__annotations__ |= added
-        return command
-
-    return add
+    added = {name: kind for name, kind in _READING.items() if name not in without}
+    return lambda command: with_options(command, added, Reading)

@@ -1,10 +1,10 @@
 from pathlib import Path
+from typing import Any
 
 import typer
 
 from .. import api
 from ..api.progress import say
-from ..bulk.records import ReadOptions
 from . import tag_options as options
 
 _SUMMARY = (
@@ -14,6 +14,7 @@ _SUMMARY = (
 )
 
 
+@options.reads_texts
 def label(
     teacher: str = typer.Argument(help="Any spaCy pipeline: its package name or folder"),
     text: list[Path] = typer.Argument(help="Any input of `tag`"),
@@ -25,12 +26,7 @@ def label(
     label_map: str = typer.Option(
         "", "--map", help="The teacher's labels as the gold corpus's: PERSON=PER,GPE=LOC,*=O"
     ),
-    input_format: options.Format = None,
-    text_field: options.TextField = ReadOptions.text_field,
-    encoding: options.Encoding = None,
-    max_chars: options.MaxChars = ReadOptions.max_chars,
-    workers: options.Workers = None,
-    ray: options.Ray = None,
+    **reading: Any,
 ) -> None:
     """Have a teacher label raw text for a student to train on. A killed run resumes."""
     counts = api.label(
@@ -42,11 +38,6 @@ def label(
         dev=dev,
         test=test,
         map=label_map,
-        input_format=input_format,
-        workers=workers,
-        ray=ray,
-        text_field=text_field,
-        encoding=encoding,
-        max_chars=max_chars,
+        **reading,
     )
     say(_SUMMARY.format(docs=output / "docs", **counts))

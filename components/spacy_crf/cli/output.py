@@ -42,7 +42,7 @@ def print_scores(scores: Scores) -> None:
 def print_tables(tables: Iterable[Table], notes: Iterable[str] = ()) -> None:
     for table in tables:
         typer.secho(f"\n{table.title}", bold=True)
-        print_lines([*_layout(table), *filter(None, [table.caption])])
+        print_lines([*_layout(table), *table.caption.splitlines()])
     for note in notes:
         print_lines(["", f"Note: {note}"])
 

@@ -1,11 +1,24 @@
-"""The options that `tag` and `label` share."""
+"""The options of the commands that read raw text."""
 
+from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
+from ..bulk.records import ReadOptions
 from ..bulk.sources import InputFormat
+from .shared_options import with_options
 
+Model = Annotated[str, Argument(help="Any spaCy pipeline: its package name or folder")]
+Inputs = Annotated[
+    list[Path] | None,
+    Argument(help="Text, JSONL, CSV or Parquet files, or folders. Default: standard input (-)"),
+]
+Output = Annotated[
+    Path | None,
+    Option("--output", "-o", help="Folder to write or resume. Default: standard output"),
+]
 Format = Annotated[
     InputFormat | None,
     Option(
@@ -20,3 +33,9 @@ Workers = Annotated[int | None, Option(min=1, help="Default: one for each core")
 Ray = Annotated[
     str | None, Option(metavar="ADDRESS", help="Run on Ray: HOST:PORT, auto, or local to start it")
 ]
+
+
+def reads_texts(command: Callable) -> Callable:
+    options = {"input_format": Format, "text_field": TextField, "encoding": Encoding}
+    options |= {"max_chars": MaxChars, "workers": Workers, "ray": Ray}
+    return with_options(command, options, ReadOptions)

@@ -90,7 +90,8 @@ def column_docs(
     if words == tags:
         raise InputError("--word-column and --tag-column name the same column", table.path)
     tags = tags or [[UNKNOWN] * len(cells) for cells in words]
-    sentences = list(map(TaggedSentence, words, tags, _spaces(table)))
+    columns = zip(words, tags, _spaces(table), table.sentences, strict=True)
+    sentences = [TaggedSentence(*own, lines=sentence.lines) for *own, sentence in columns]  # type: ignore[arg-type, misc]
     if pos is not None:
         pos = [["" if cell == "_" else cell for cell in cells] for cells in pos]
         universal = {cell for cells in pos for cell in cells} <= {"", *UNIVERSAL_TAGS}
@@ -103,7 +104,7 @@ def column_docs(
         articles = [list(islice(remaining, len(article))) for article in table.articles]
     else:
         articles = cut_into_docs(sentences, n_sents, table.path, "-DOCSTART- lines")
-    return [make_doc(vocab, article) for article in articles]
+    return [make_doc(vocab, article, Place(table.path)) for article in articles]
 
 
 def _spaces(table: ColumnFile) -> list[list[bool] | None]:

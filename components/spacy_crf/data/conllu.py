@@ -34,6 +34,7 @@ class _Word(NamedTuple):
     tag: str
     entity: str
     space: bool
+    line: int
 
 
 class _Multiword(NamedTuple):
@@ -105,7 +106,7 @@ def read_conllu(text: str, path: Path, vocab: Vocab, reading: Reading) -> list[D
     kept = [[sentence for sentence in document if sentence.words] for document in read]
     if len(documents) == 1:
         kept = cut_into_docs(kept[0], reading.n_sents, path, "# newdoc lines")
-    return [make_doc(vocab, document) for document in kept if document]
+    return [make_doc(vocab, document, Place(path)) for document in kept if document]
 
 
 def _is_comment(line: str) -> bool:
@@ -144,7 +145,7 @@ def _add_row(sentence: _Sentence, cells: list[str], line: int, pos_column: int |
             "to read that column as `tag_`"
         )
     tag = {None: xpos or upos, 0: "", 4: coarse, 5: xpos}[pos_column]
-    sentence.words.append(_Word(form, lemma, upos, tag, entity, space))
+    sentence.words.append(_Word(form, lemma, upos, tag, entity, space, line))
     return entity
 
 
@@ -185,4 +186,5 @@ def _finish(sentence: _Sentence, outside: str, path: Path) -> TaggedSentence:
         tags=[word.tag for word in words],
         pos=[word.upos for word in words],
         lemmas=[word.lemma for word in words],
+        lines=[word.line for word in words],
     )

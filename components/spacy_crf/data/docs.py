@@ -11,13 +11,15 @@ from spacy.util import minibatch
 from spacy.vocab import Vocab
 
 from ..text.layout import Layout
+from .notes import Place
+from .origins import set_origin
 from .tags import UNKNOWN, parse_tag, tags_to_spans
 
 logger = logging.getLogger(__name__)
 
 
 class TaggedSentence(NamedTuple):
-    """One entry a word in each. The last four are as `Doc` takes them."""
+    """One entry a word in each. The middle four are as `Doc` takes them."""
 
     words: list[str]
     entities: list[str]
@@ -25,6 +27,7 @@ class TaggedSentence(NamedTuple):
     tags: list[str] | None = None
     pos: list[str] | None = None
     lemmas: list[str] | None = None
+    lines: Sequence[int] | None = None
 
 
 def cut_into_docs(
@@ -37,7 +40,7 @@ def cut_into_docs(
     return list(minibatch(sentences, n_sents))
 
 
-def make_doc(vocab: Vocab, sentences: Sequence[TaggedSentence]) -> Doc:
+def make_doc(vocab: Vocab, sentences: Sequence[TaggedSentence], place: Place) -> Doc:
     columns: dict[str, Any] = {
         name: [value for sentence in sentences for value in getattr(sentence, name)]
         for name in ("words", "spaces", "tags", "pos", "lemmas")
@@ -56,7 +59,7 @@ def make_doc(vocab: Vocab, sentences: Sequence[TaggedSentence]) -> Doc:
                 unknown.append(doc[i : i + 1])
         offset += len(sentence.words)
     doc.set_ents(entities, missing=unknown, default="outside")
-    return doc
+    return set_origin(doc, place, (line for each in sentences for line in each.lines or ()))
 
 
 def tagged_sentences(doc: Doc) -> Iterator[TaggedSentence]:

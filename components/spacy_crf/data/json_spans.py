@@ -13,6 +13,7 @@ from .annotations import UNKEPT_LINKS, Annotation, Mark
 from .json_records import fields_of, list_in, quoted
 from .notes import Notes, Place
 from .offsets import Unit, places_in
+from .origins import note_of
 
 _TEXT_KEYS = ("text", "data")
 _SPAN_KEYS = ("spans", "entities", "ents", "label", "labels", "annotations")
@@ -165,10 +166,10 @@ def doccano_records(docs: Iterable[Doc]) -> Iterator[dict[str, Any]]:
     for number, doc in enumerate(docs, 1):
         at = places_in(doc.text, Unit(utf_16=True)).tolist()
         spans = [[at[ent.start_char], at[ent.end_char], ent.label_] for ent in entities_of(doc)]
-        yield {"id": number, "text": doc.text, "label": spans, "Comments": []}
+        yield {"id": number, "text": doc.text, "label": spans, "Comments": []} | note_of(doc)
 
 
-def prodigy_records(docs: Iterable[Doc]) -> Iterator[dict[str, Any]]:
+def prodigy_records(docs: Iterable[Doc], is_answered: bool = True) -> Iterator[dict[str, Any]]:
     for doc in docs:
         tokens = [
             {"text": t.text, "start": t.idx, "end": t.idx + len(t), "id": t.i}
@@ -181,4 +182,5 @@ def prodigy_records(docs: Iterable[Doc]) -> Iterator[dict[str, Any]]:
             | {"token_start": ent.start, "token_end": ent.end - 1}
             for ent in entities_of(doc)
         ]
-        yield {"text": doc.text, "tokens": tokens, "spans": spans, "answer": "accept"}
+        record = {"text": doc.text, "tokens": tokens, "spans": spans, "meta": note_of(doc)}
+        yield record | ({"answer": "accept"} if is_answered else {})

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from spacy.tokens import Doc, Span
 
+from ..confidence import get_confidence
 from ..entities import entities_of
 from ..errors import InputError
 from .annotations import UNKEPT_LINKS, Annotation, Mark
@@ -15,6 +16,7 @@ from .json_records import Records, fields_of, list_in
 from .json_spans import read_span
 from .notes import Notes, Place
 from .offsets import fits_quote
+from .origins import note_of
 
 _OF_THE_TASK = {"id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time"}
 _ADDRESS = re.compile(r"(/data/|\w+://)\S+\.txt")
@@ -67,6 +69,8 @@ def _read_task(fields: dict[str, Any], place: Place, notes: Notes) -> _Task:
         found = [item for name in data for item in list_in(data, name) if _is_region(item)]
         regions = [found] * (fields.get("annotation_id", "") != "" or bool(found))
     texts = {name: value for name, value in data.items() if isinstance(value, str)}
+    if "text" in texts:
+        texts.pop("note", None)  # ours, which quotes the text
     marks = [[m for region in each for m in _read_region(region, place, notes)] for each in regions]
     return _Task(place, key, texts, marks)
 
@@ -109,14 +113,15 @@ def _rank_fields(tasks: list[_Task]) -> dict[str, np.ndarray]:
     return ranks
 
 
-def label_studio_tasks(docs: Iterable[Doc]) -> Iterator[dict[str, Any]]:
+def label_studio_tasks(docs: Iterable[Doc], kind: str = "annotations") -> Iterator[dict[str, Any]]:
     """For the template "Named Entity Recognition", whose tags are called text and label."""
     for doc in docs:
         results = list(map(_result, entities_of(doc)))
-        yield {"data": {"text": doc.text}, "annotations": [{"result": results}]}
+        yield {"data": {"text": doc.text} | note_of(doc), kind: [{"result": results}]}
 
 
 def _result(span: Span) -> dict[str, Any]:
     value = {"start": span.start_char, "end": span.end_char, "text": span.text}
     tags = {"from_name": "label", "to_name": "text", "type": "labels"}
-    return {**tags, "value": value | {"labels": [span.label_]}}
+    score = {} if (confidence := get_confidence(span)) is None else {"score": confidence}
+    return {**tags, "value": value | {"labels": [span.label_]}, **score}

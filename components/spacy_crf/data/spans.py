@@ -16,6 +16,7 @@ from .labels import NO_ENTITY
 from .notes import Notes, Place
 from .offsets import fits_quote
 from .options import BadSpans, Reading
+from .origins import set_origin
 
 Faults = list[tuple[Place, str]]
 _FAULTS_SHOWN = 20
@@ -45,7 +46,7 @@ def span_docs(
                 confidences_at(doc, mark.start, mark.end)[mark.label] = mark.confidence
         if each.sentence_starts and len(doc):
             set_sentences(doc, each.sentence_starts)
-        docs.append(doc)
+        docs.append(set_origin(doc, each.place))
     report_faults(faults, reading.bad_spans)
     return docs
 

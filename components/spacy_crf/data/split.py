@@ -14,7 +14,10 @@ logger = logging.getLogger(__name__)
 
 
 def split_docs(
-    docs: Sequence[Doc], shares: Mapping[str, float], seed: int, has_options: bool = True
+    docs: Sequence[Doc],
+    shares: Mapping[str, float],
+    seed: int,
+    advice: str | None = "try another --seed",
 ) -> dict[str, list[Doc]]:
     """Give each named part its share of the distinct documents, and "train" the rest.
 
@@ -41,7 +44,8 @@ def split_docs(
     parts: dict[str, list[Doc]] = {name: [] for name in ("train", *shares)}
     for doc, key in zip(docs, keys, strict=True):
         parts[sides.get(key, "train")].append(doc)
-    _note_absent_labels(parts, "try another --seed" if has_options else "name a --dev set")
+    if advice:
+        _note_absent_labels(parts, advice)
     return parts
 
 

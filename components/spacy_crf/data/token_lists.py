@@ -4,7 +4,7 @@ import io
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import groupby
+from itertools import accumulate, groupby
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -87,7 +87,8 @@ def read_token_lists(
     else:
         runs = groupby(zip(documents, sentences, strict=True), lambda pair: pair[0])
         articles = [[sentence for _, sentence in run] for _, run in runs]
-    return [make_doc(vocab, article) for article in articles]
+    firsts = accumulate(map(len, articles), initial=0)
+    return [make_doc(vocab, each, places[at]) for each, at in zip(articles, firsts, strict=False)]
 
 
 def _sentence(fields: dict[str, Any], features: Any, names: list[str]) -> TaggedSentence:

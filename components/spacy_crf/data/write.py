@@ -3,6 +3,7 @@
 import gzip
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 
 from spacy.tokens import Doc
@@ -38,6 +39,11 @@ _RECORDS = {
     Target.prodigy: prodigy_records,
     Target.huggingface: token_rows,
 }
+# The other formats cannot tell a prediction from an annotation.
+_AS_PREDICTIONS = {
+    Target.label_studio: partial(label_studio_tasks, kind="predictions"),
+    Target.prodigy: partial(prodigy_records, is_answered=False),
+}
 _HAVE_NO_TOKENS = Target.label_studio, Target.doccano, Target.brat
 _IN_A_WORD = "{} entity(s) start or end inside a word, and a tokenizer may not cut there again"
 _HAVE_TAGS = Target.huggingface, Target.conll
@@ -65,7 +71,9 @@ def choose_target(path: Path, given: str | None) -> Target:
     return target
 
 
-def write_corpus(docs: Sequence[Doc], path: Path, target: Target) -> None:
+def write_corpus(
+    docs: Sequence[Doc], path: Path, target: Target, as_predictions: bool = False
+) -> None:
     notes = Notes(path)
     if target is Target.docbin:
         write_docbin(docs, path)
@@ -91,7 +99,7 @@ def write_corpus(docs: Sequence[Doc], path: Path, target: Target) -> None:
         else:
             opener = gzip.open if path.suffix.lower() == ".gz" else open
             with opener(draft, "wb") as file:
-                file.writelines(_contents(docs, path, target, notes))
+                file.writelines(_contents(docs, path, target, notes, as_predictions))
     notes.say()
 
 
@@ -100,10 +108,14 @@ def _count_inside_words(doc: Doc) -> int:
     return sum(any(text[at : at + 2].isalnum() for at in pair) for pair in edges)
 
 
-def _contents(docs: Sequence[Doc], path: Path, target: Target, notes: Notes) -> Iterable[bytes]:
+def _contents(
+    docs: Sequence[Doc], path: Path, target: Target, notes: Notes, as_predictions: bool
+) -> Iterable[bytes]:
     if target is Target.conll:
         return map(str.encode, conll_lines(docs, path, notes))
     records, ending = _RECORDS[target](docs), ending_of(path)
+    if as_predictions and target in _AS_PREDICTIONS:
+        records = _AS_PREDICTIONS[target](docs)
     if ending == ".parquet":
         return [to_parquet(records)]
     # Label Studio imports only arrays, and doccano only lines.

@@ -1,7 +1,8 @@
 """A labelled corpus as one string, so that any two tokenisations of it can be compared."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -10,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from spacy.tokens import Doc
 
+from ..data.origins import origin_of, place_in
 from ..entities import entities_of, group_of, outermost, unknown_tokens
 
 
@@ -36,6 +38,9 @@ class Corpus:
     documents: np.ndarray  # each document's first token
     entities: list[Entity]  # by their starts, and each before those inside it
     unknown: np.ndarray  # marks the tokens that nobody labelled
+    # For each document, its first character and where in a file it came from, if that is known.
+    origins: Sequence[tuple[int, dict | None]] = ()
+    numbers: np.ndarray | None = None  # each token's, in its Doc
     # What only a column file has:
     lines: np.ndarray | None = None
     tags: list[str] | None = None
@@ -47,9 +52,10 @@ class Corpus:
         texts, ends, unknown, sentences, documents = [], [], [], [], []
         starts: list[int] = []
         entities: list[Entity] = []
-        offset = 0
+        offset, origins, numbers = 0, [], []
         for doc in docs:
             documents.append(len(starts))
+            origins.append((offset, origin_of(doc)))
             is_unknown = unknown_tokens(doc).tolist()
             for token in doc:
                 if token.is_sent_start:
@@ -57,6 +63,7 @@ class Corpus:
                 if not token.text.isspace():
                     starts.append(offset + token.idx)
                     ends.append(offset + token.idx + len(token))
+                    numbers.append(token.i)
                     unknown.append(is_unknown[token.i])
             entities.extend(_entities_of(doc, offset))
             texts.append(doc.text)
@@ -70,6 +77,8 @@ class Corpus:
             _non_empty(documents, len(starts)),
             entities,
             np.array(unknown, dtype=bool),
+            origins,
+            np.array(numbers, dtype=np.int64),
         )
 
     def __len__(self) -> int:
@@ -112,6 +121,9 @@ class Corpus:
         token = min(int(np.searchsorted(self.ends, offset, side="right")), len(self) - 1)
         if self.lines is not None:
             return f"line {self.lines[token]}"
+        at = bisect_right(self.origins, self.starts[token], key=lambda pair: pair[0]) - 1
+        if self.numbers is not None and (origin := self.origins[at][1]):
+            return place_in(origin, int(self.numbers[token]))
         document = int(np.searchsorted(self.documents, token, side="right"))
         return f"document {document}, token {token - self.documents[document - 1] + 1}"
 

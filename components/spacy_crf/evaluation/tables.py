@@ -6,6 +6,9 @@ from typing import NamedTuple
 from .mistakes import KINDS, NO_ENTITY
 from .scores import MEASURES, Scores, ratio
 
+EXPLAINED = (
+    "Missed: a gold entity where none is predicted. Spurious: a prediction where there is none."
+)
 _MATRIX_LABELS = 20
 _SCORE_COLUMNS = ["Precision", "Recall", "F1", "Gold", "Predicted"]
 
@@ -16,6 +19,7 @@ class Table(NamedTuple):
     rows: list[list[str]]
     caption: str = ""
     text_columns: int = 1  # the others hold numbers
+    counts_errors: bool = False  # of the gold label of its row as the label of its column
 
     @classmethod
     def listing(cls, title: str, header: list[str], rows: list[list[str]], show: int) -> "Table":
@@ -96,7 +100,7 @@ def _errors(scores: Scores) -> Table:
         for kind, count in scores["errors"].items()
     ]
     caption = (
-        f"False positives: {scores['false_positives']:,} (all but the missed). "
+        f"{EXPLAINED}\nFalse positives: {scores['false_positives']:,} (all but the missed). "
         f"False negatives: {scores['false_negatives']:,} (all but the spurious)."
     )
     return Table("Errors", ["Kind", "Count", "%"], rows, caption)
@@ -113,10 +117,12 @@ def _confusion(scores: Scores) -> Table:
         [gold, *(f"{scores['confusion'][gold].get(guess, 0):,}" for guess in across)]
         for gold in down
     ]
-    caption = "Gold down, predicted across. Cells of one type include wrong boundaries."
+    caption = (
+        "Gold down, predicted across. O is no entity. Cells of one type include wrong boundaries."
+    )
     if len(types) > _MATRIX_LABELS:
         caption += f" Only the {_MATRIX_LABELS} commonest types are shown."
-    return Table("Confusion", ["Gold", *across], rows, caption)
+    return Table("Confusion", ["Gold", *across], rows, caption, counts_errors=True)
 
 
 def _calibration(calibration: Scores) -> Table:
@@ -124,7 +130,7 @@ def _calibration(calibration: Scores) -> Table:
         [
             f"{row['low']:.1f} to {row['high']:.1f}",
             f"{row['count']:,}",
-            percent(row["confidence"]),
+            f"{row['confidence']:.3f}",
             percent(row["precision"]),
         ]
         for row in calibration["bins"]

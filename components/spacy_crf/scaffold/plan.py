@@ -73,7 +73,7 @@ def make_plan(
         _check_flat(docs[role], names[role])
     parts = {"train": docs["data"]} | {role: docs[role] for role in docs if role != "data"}
     if "dev" not in parts:
-        parts |= split_docs(docs["data"], {"dev": DEV_SHARE}, seed=0, has_options=False)
+        parts |= split_docs(docs["data"], {"dev": DEV_SHARE}, seed=0, advice="name a --dev set")
     base_map = changes_to(nlp, reading.labels) if base else LabelMap()
     reading.labels.note_unused()
     _check_parts(parts, names)

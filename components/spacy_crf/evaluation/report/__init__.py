@@ -1,13 +1,52 @@
-"""One self-contained HTML page with the tables, the plots and every error."""
+"""One self-contained HTML page with every error, and for `evaluate` the tables and the plots."""
 
-from ..analysis import Analysis
-from ..mistakes import KINDS
-from ..tables import between, percent, score_tables, summarise_data
+from collections.abc import Iterable
+from typing import Any
+
+from ..analysis import Analysis, describe
+from ..corpus import Corpus, Entity
+from ..mistakes import KINDS, Mistake
+from ..tables import EXPLAINED, between, percent, score_tables, summarise_data
 from .excerpts import error_data
 from .plots import Point, plots
 
 
 def render_report(analysis: Analysis, learning_curve: list[Point] | None = None) -> str:
+    scores = analysis.scores
+    rated = [(each.predicted and each.predicted.confidence, each) for each in analysis.mistakes]
+    errors = error_data(analysis.gold, analysis.predicted, rated)
+    return _render(
+        "page",
+        scores=scores,
+        data=summarise_data(scores["data"]),
+        tables=list(score_tables(scores)),
+        plots=list(plots(scores, learning_curve)),
+        heading="Every error",
+        explanation=EXPLAINED,
+        labels=list(scores["per_type"]),
+        is_rated="calibration" in scores,
+        errors=errors | {"sides": ["gold", "predicted"], "measure": "confidence"},
+    )
+
+
+def render_audit(
+    corpus: Corpus, suggested: list[Entity], suspects: Iterable[tuple[float, Mistake]]
+) -> str:
+    in_order = sorted(suspects, key=lambda suspect: suspect[1].entities[0].start)
+    errors = error_data(corpus, suggested, in_order)
+    return _render(
+        "audit",
+        data=summarise_data(describe(corpus)),
+        heading="Every suspect",
+        explanation="Missed: the model finds an entity where none is annotated. Spurious: it finds "
+        "none where one is.",
+        labels=sorted({entity.label for entity in corpus.entities + suggested}),
+        is_rated=True,
+        errors=errors | {"sides": ["annotated", "suggested"], "measure": "score"},
+    )
+
+
+def _render(page: str, **values: Any) -> str:
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
     environment = Environment(
@@ -19,12 +58,4 @@ def render_report(analysis: Analysis, learning_curve: list[Point] | None = None)
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     environment.filters.update(percent=percent, between=between)
-    scores = analysis.scores
-    return environment.get_template("page.html.jinja").render(
-        scores=scores,
-        data=summarise_data(scores["data"]),
-        tables=list(score_tables(scores)),
-        plots=list(plots(scores, learning_curve)),
-        kinds=KINDS,
-        errors=error_data(analysis),
-    )
+    return environment.get_template(f"{page}.html.jinja").render(kinds=KINDS, **values)

@@ -2,13 +2,14 @@
 
 from bisect import bisect_left, bisect_right
 from collections import deque
+from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any
 
 import numpy as np
 
-from ..analysis import Analysis
 from ..corpus import Corpus, Entity
+from ..mistakes import Mistake
 
 # These keep the page linear in the errors, however long a sentence or an entity is.
 _WHOLE_SENTENCE = 80  # tokens
@@ -19,14 +20,14 @@ _DEEPEST = 20
 Piece = str | tuple[list, tuple[int, int, str]]  # text, or the pieces in an entity and its key
 
 
-def error_data(analysis: Analysis) -> dict[str, Any]:
-    gold = analysis.gold
+def error_data(
+    gold: Corpus, predicted: list[Entity], rated: Sequence[tuple[Any, Mistake]]
+) -> dict[str, Any]:
     excerpts: dict[tuple[int, int], int] = {}
     errors = []
-    anchors = [mistake.entities[-1] for mistake in analysis.mistakes]
-    for mistake, window in zip(analysis.mistakes, _windows(gold, anchors), strict=True):
+    anchors = [mistake.entities[-1] for _, mistake in rated]
+    for (confidence, mistake), window in zip(rated, _windows(gold, anchors), strict=True):
         kind, truth, guess = mistake
-        confidence = guess.confidence if guess else None
         errors.append(
             {
                 "kind": kind,
@@ -39,7 +40,7 @@ def error_data(analysis: Analysis) -> dict[str, Any]:
                 "excerpt": excerpts.setdefault(window, len(excerpts)),
             }
         )
-    sides = _Side(gold.text, gold.entities), _Side(gold.text, analysis.predicted)
+    sides = _Side(gold.text, gold.entities), _Side(gold.text, predicted)
     return {
         "errors": errors,
         "excerpts": [[side.pieces(*window) for side in sides] for window in excerpts],

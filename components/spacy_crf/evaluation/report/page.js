@@ -2,7 +2,7 @@
 // Only one page of errors is ever in the DOM, and corpus text only ever enters it as text nodes.
 const PAGE_SIZE = 25;
 const byId = (id) => document.getElementById(id);
-const { errors, excerpts } = JSON.parse(byId("data").textContent);
+const { errors, excerpts, sides, measure } = JSON.parse(byId("data").textContent);
 const kindNames = new Map([...byId("kind").options].map((option) => [option.value, option.text]));
 const labels = [...byId("type").options].slice(1).map((option) => option.value);
 const hues = new Map(labels.map((label, i) => [label, (205 + i * 137.5) % 360]));
@@ -12,9 +12,11 @@ const orders = {
   doubtful: (a, b) => (a.confidence ?? 2) - (b.confidence ?? 2),
   text: () => 0,
 };
-const fold = (text) => text.normalize("NFC").toLowerCase().replace(/\s+/g, " ");
+const fold = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase().replace(/\s+/g, " ");
 const textOf = (pieces) => pieces.map((piece) => (typeof piece === "string" ? piece : textOf(piece[0]))).join("");
 const sentences = excerpts.map(([gold]) => fold(textOf(gold)));
+const controls = [...byId("filters").elements];
+const labelOf = (entity) => entity?.[2] ?? "O";
 let shown = [];
 let first = 0;
 
@@ -36,21 +38,20 @@ function drawPieces(pieces, focus) {
   });
 }
 
-function drawSide(name, pieces, focus) {
+function drawSide(side, pieces, focus) {
   const sentence = element("span", "sentence", ...drawPieces(pieces, focus));
   sentence.dir = "auto";
-  return element("p", name, element("span", "aside", name), sentence);
+  return element("p", ["gold", "predicted"][side], element("span", "aside", sides[side]), sentence);
 }
 
 function drawError(error) {
   const [gold, predicted] = excerpts[error.excerpt];
   const heading = element("p", "heading", element("strong", "kind", kindNames.get(error.kind)));
   if (error.confidence !== null) {
-    heading.append(element("span", "confidence", `confidence ${error.confidence.toFixed(3)}`));
+    heading.append(element("span", "confidence", `${measure} ${error.confidence.toFixed(3)}`));
   }
   heading.append(element("span", "aside", error.place));
-  const sides = [drawSide("gold", gold, error.gold), drawSide("predicted", predicted, error.predicted)];
-  return element("li", "", heading, ...sides);
+  return element("li", "", heading, drawSide(0, gold, error.gold), drawSide(1, predicted, error.predicted));
 }
 
 function showPage(start) {
@@ -66,17 +67,67 @@ function showPage(start) {
 }
 
 function filter() {
-  const [type, kind, search] = [byId("type").value, byId("kind").value, fold(byId("search").value).trim()];
+  const { gold, predicted, type, kind, order, search } = Object.fromEntries(controls.map((c) => [c.id, c.value]));
+  const words = fold(search).trim();
   shown = errors
     .filter((error) => !kind || error.kind === kind)
-    .filter((error) => !type || error.gold?.[2] === type || error.predicted?.[2] === type)
-    .filter((error) => sentences[error.excerpt].includes(search))
-    .sort(orders[byId("order").value]);
+    .filter((error) => !gold || labelOf(error.gold) === gold)
+    .filter((error) => !predicted || labelOf(error.predicted) === predicted)
+    .filter((error) => !type || [error.gold, error.predicted].map(labelOf).includes(type))
+    .filter((error) => sentences[error.excerpt].includes(words))
+    .sort(orders[order]);
   showPage(0);
+  // The address holds the filters, so that it can be shared.
+  const changed = controls.filter((c) => (c.options ? c.selectedIndex > 0 : c.value));
+  history.replaceState(null, "", `#${new URLSearchParams(changed.map((c) => [c.id, c.value]))}`);
 }
 
+function setFilters(values) {
+  byId("filters").reset();
+  for (const control of controls) {
+    const value = values[control.id];
+    if (value && (!control.options || [...control.options].some((option) => option.value === value))) control.value = value;
+  }
+  filter();
+}
+
+function quoteOf(pieces, key) {
+  for (const [inside, own] of pieces.filter((piece) => typeof piece !== "string")) {
+    const found = own.every((part, i) => part === key?.[i]) ? textOf(inside) : quoteOf(inside, key);
+    if (found) return found;
+  }
+  return "";
+}
+
+function save() {
+  const header = ["kind", "place", measure, ...sides.flatMap((side) => [side, `${side} label`]), "sentence"];
+  const rows = shown.map((error) => {
+    const pieces = excerpts[error.excerpt];
+    const both = [error.gold, error.predicted].flatMap((key, side) => [quoteOf(pieces[side], key), key?.[2] ?? ""]);
+    return [kindNames.get(error.kind), error.place, error.confidence?.toFixed(3) ?? "", ...both, textOf(pieces[0])];
+  });
+  // A spreadsheet takes a cell that starts with one of these for a formula, and with a ' for text.
+  const cell = (text) => `"${text.replace(/\s+/g, " ").replace(/^ ?(?=[=+\-@＝＋－＠])/, "'").replaceAll('"', '""')}"`;
+  const csv = [header, ...rows].map((row) => `${row.map(cell).join(",")}\r\n`);
+  const link = element("a", "");
+  link.href = URL.createObjectURL(new Blob(["\ufeff", ...csv], { type: "text/csv" }));
+  link.download = "errors.csv";
+  link.click();
+}
+
+const fromAddress = () => setFilters(Object.fromEntries(new URLSearchParams(location.hash.slice(1))));
+for (const cell of document.querySelectorAll("a[data-gold]")) {
+  cell.addEventListener("click", (event) => {
+    event.preventDefault();
+    setFilters(cell.dataset);
+    byId("browser").scrollIntoView();
+  });
+}
 byId("filters").addEventListener("input", filter);
 byId("filters").addEventListener("submit", (event) => event.preventDefault());
+byId("clear").addEventListener("click", () => setFilters({}));
+byId("save").addEventListener("click", save);
 byId("previous").addEventListener("click", () => showPage(first - PAGE_SIZE));
 byId("next").addEventListener("click", () => showPage(first + PAGE_SIZE));
-filter();
+addEventListener("hashchange", fromAddress);
+fromAddress();

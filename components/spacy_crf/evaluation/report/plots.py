@@ -10,7 +10,6 @@ from ...errors import InputError
 from ..scores import Scores
 
 Point = tuple[float, float]
-_MAX_BARS = 10
 _TICKS = 5
 
 
@@ -38,6 +37,7 @@ class Axis(NamedTuple):
 
 class LinePlot(NamedTuple):
     title: str
+    caption: str
     x: Axis
     y: Axis
     points: list[tuple[float, float, str]]  # each with its tooltip
@@ -46,39 +46,53 @@ class LinePlot(NamedTuple):
 
 class BarPlot(NamedTuple):
     title: str
+    caption: str
     bars: dict[str, float]  # from 0 to 1
 
 
 def plots(scores: Scores, learning_curve: list[Point] | None) -> Iterator[BarPlot | LinePlot]:
     types = sorted(scores["per_type"].items(), key=lambda item: -item[1]["support"])
     if types:
-        yield BarPlot("F1 by type", {label: row["f1"] for label, row in types[:_MAX_BARS]})
+        bars = {label: row["f1"] for label, row in types}
+        yield BarPlot("F1 by type", "Every type, the commonest in the gold first.", bars)
     if learning_curve:
         points = [(step, 100 * score, f"step {step:g}") for step, score in learning_curve]
-        yield _line("Learning curve", "Training step", "Dev score", points)
+        yield _line(
+            "Learning curve",
+            "The score on the dev set after each epoch.",
+            "Training step",
+            "Dev score",
+            points,
+        )
     if "calibration" not in scores:
         by_length = scores["by_length"].items()
         if bars := {size: row["f1"] for size, row in by_length if row["support"]}:
-            yield BarPlot("F1 by length in tokens", bars)
+            yield BarPlot("F1 by length", "Entities by their number of tokens.", bars)
         return
     points = [
-        (100 * row["confidence"], 100 * row["precision"], f"{row['count']:,} predicted")
+        (row["confidence"], 100 * row["precision"], f"{row['count']:,} predicted")
         for row in scores["calibration"]["bins"]
         if row["count"]
     ]
-    x, y = (Axis.covering(title, (0, 100)) for title in ("Confidence", "Precision"))
-    yield LinePlot("Calibration", x, y, points, diagonal=True)
+    x, y = Axis.covering("Confidence", (0, 1)), Axis.covering("Precision", (0, 100))
+    caption = "How many predictions of each confidence are right. Below the dashes, it is too high."
+    yield LinePlot("Calibration", caption, x, y, points, diagonal=True)
     points = [
         (100 * row["recall"], 100 * row["precision"], f"threshold {row['threshold']}")
         for row in scores["thresholds"]
         if row["predicted"]
     ]
-    yield _line("Precision against recall", "Recall", "Precision", points)
+    caption = (
+        "Each point keeps only the predictions above a confidence, which is highest at the left."
+    )
+    yield _line("Precision against recall", caption, "Recall", "Precision", points)
 
 
-def _line(title: str, x: str, y: str, points: list[tuple[float, float, str]]) -> LinePlot:
+def _line(
+    title: str, caption: str, x: str, y: str, points: list[tuple[float, float, str]]
+) -> LinePlot:
     xs, ys, _ = zip(*points, strict=True)
-    return LinePlot(title, Axis.covering(x, xs), Axis.covering(y, ys), points)
+    return LinePlot(title, caption, Axis.covering(x, xs), Axis.covering(y, ys), points)
 
 
 def read_learning_curve(path: Path) -> list[Point]:

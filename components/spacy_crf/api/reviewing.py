@@ -1,0 +1,164 @@
+"""`audit` and `select`."""
+
+import io
+import warnings
+from contextlib import redirect_stderr, redirect_stdout
+from pathlib import Path
+from typing import Any
+
+import joblib
+import spacy
+from spacy.tokens import Doc, DocBin
+from spacy.vocab import Vocab
+from tqdm import tqdm
+
+from ..bulk.candidates import ask_for_candidates, entities_as_candidates, likely_spans
+from ..bulk.on_cores import available_cores
+from ..bulk.records import ReadOptions
+from ..bulk.run import Run
+from ..data.corpus import Data, Source
+from ..data.language import blank_pipeline
+from ..data.options import Offsets, Reading
+from ..data.origins import set_note
+from ..data.split import split_docs
+from ..data.write import choose_target, write_corpus
+from ..entities import entities_of, has_inner
+from ..errors import InputError
+from ..evaluation.report import render_audit
+from ..extras import require_extra
+from ..files import atomic_output
+from ..pipeline.tokenizer import read_markup
+from ..review.passages import Doubts, Pool
+from ..review.suspects import Audit, Opinion, in_words
+from .corpora import check_apart
+from .pipelines import Model, on_disk
+from .progress import run_and_report
+from .tagging import Inputs, paths_of, sources_of
+from .training import train
+
+_DEV_TOKENS = 15_000  # enough to calibrate on
+
+
+def audit(
+    corpus: Data,
+    output: str | Path | None = None,
+    *,
+    to: str = "label-studio",
+    html: str | Path | None = None,
+    top: int = 200,
+    lang: str = "xx",
+    vectors: Model | None = None,
+    folds: int = 4,
+    epochs: int = 8,
+    min_steps: int | None = None,
+    seed: int = 0,
+    workers: int | None = None,
+    **reading: Any,
+) -> list[dict[str, Any]]:
+    """All likely errors, the likeliest first. `output` gets the documents of the `top` ones."""
+    require_extra("torch", "An audit trains models, so it")
+    if folds < 2:
+        raise InputError("--folds must be 2 or more")
+    check_apart(corpus, [Path(path) for path in (output, html) if path], "file")
+    target = choose_target(Path(output), to) if output else None
+    read_markup(nlp := blank_pipeline(lang), True)
+    docs = (source := Source(corpus, Reading(**reading))).read(nlp)
+    source.reading.labels.note_unused()
+    options = {"lang": lang, "epochs": epochs, "min_steps": min_steps, "seed": seed}
+    with on_disk(vectors or "") as table:
+        options |= {"vectors": table, "nested": any(map(has_inner, docs))}
+        opinions = _cross_validate(docs, folds, workers or available_cores(), options)
+    found = Audit(docs, opinions, str(source.name))
+    suspects = list(map(found.describe, found.suspects))
+    if html:
+        page = render_audit(found.corpus, found.suggested, found.suspects)
+        with atomic_output(Path(html)) as draft:
+            draft.write_text(page, encoding="utf-8")
+    if output and target:
+        notes: dict[int, list[str]] = {}
+        for suspect in suspects[:top]:
+            kind, annotated, suggested = in_words(suspect)
+            notes.setdefault(suspect["document"], []).append(
+                f"{kind}: {annotated}, perhaps {suggested}"
+            )
+        write_corpus(
+            [set_note(docs[at], "\n".join(notes[at])) for at in notes], Path(output), target
+        )
+    return suspects
+
+
+def _cross_validate(
+    docs: list[Doc], folds: int, workers: int, options: dict[str, Any]
+) -> list[Opinion]:
+    shares = dict.fromkeys((f"fold {number}" for number in range(1, folds)), 1 / folds)
+    parts = list(split_docs(docs, shares, options["seed"], advice=None).values())
+    if sum(any(map(entities_of, part)) for part in parts) < folds:
+        raise InputError(
+            f"too few documents have entities for {folds} folds; add some, or lower --folds"
+        )
+    packed = [DocBin(docs=part).to_bytes() for part in parts]
+    jobs = (joblib.delayed(_opinions)(packed, fold, options) for fold in range(folds))
+    running = joblib.Parallel(min(workers, folds), return_as="generator")(jobs)
+    found: dict[int, Opinion] = {}
+    for opinions, part in zip(tqdm(running, "Training", folds, unit="model"), parts, strict=True):
+        found.update(zip(map(id, part), opinions, strict=True))
+    return [found[id(doc)] for doc in docs]
+
+
+def _opinions(packed: list[bytes], fold: int, options: dict[str, Any]) -> list[Opinion]:
+    """Of a model that is trained on the other folds. A part of this one calibrates it."""
+    from ..training.copies import bare
+
+    parts = [list(DocBin().from_bytes(data).get_docs(Vocab())) for data in packed]
+    rest = [doc for number, part in enumerate(parts) if number != fold for doc in part]
+    dev: list[Doc] = []
+    size = 0
+    for doc in parts[fold]:
+        if size < _DEV_TOKENS or not any(map(entities_of, dev)):
+            dev.append(doc)
+            size += len(doc)
+    with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()), warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        nlp = train(rest, dev=dev, **options)
+    ask_for_candidates(nlp, 0.001)
+    tagged = nlp.pipe(map(bare, DocBin().from_bytes(packed[fold]).get_docs(nlp.vocab)))
+    return [Opinion(entities_as_candidates(doc), likely_spans(doc)) for doc in tagged]
+
+
+def select(
+    model: Model,
+    texts: Inputs,
+    output: str | Path | None = None,
+    *,
+    words: int = 5000,
+    to: str = "label-studio",
+    input_format: str | None = None,
+    workers: int | None = None,
+    ray: str | None = None,
+    **options: Any,
+) -> list[dict[str, Any]]:
+    """The passages most worth annotating, the best first. `options` are those of `tag`."""
+    if words < 1:
+        raise InputError("--words must be 1 or more")
+    target = choose_target(Path(output), to) if output else None
+    sources, reading = sources_of(paths_of(texts), input_format, None), ReadOptions(**options)
+    if output and Path(output).resolve() in {source.path for source in sources}:
+        raise InputError("is both input and output; name another --output", output)
+    pool = Pool(words, reading.text_field)
+    with on_disk(model) as name:
+        run_and_report(
+            Run(name, sources, reading, workers=workers, ray=ray, task=Doubts()), pool.add
+        )
+    if not (chosen := pool.choose()):
+        raise InputError(
+            "the model is in doubt about no passage that fits in --words. It must give "
+            "probabilities, as crf_ner does"
+        )
+    records = [{k: v for k, v in each._asdict().items() if k != "doubts"} for each in chosen]
+    if output and target:
+        source = Source(records, Reading(offsets=Offsets.characters))
+        docs = source.read(spacy.blank("xx"), scored=True, predicted_column=-1)
+        for doc, passage in zip(docs, chosen, strict=True):
+            set_note(doc, f"{passage.id}, from character {passage.start}")
+        write_corpus(docs, Path(output), target, as_predictions=True)
+    return records

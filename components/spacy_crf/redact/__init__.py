@@ -1,0 +1,1 @@
+"""`redact`: hides names, down to a threshold that is chosen for a target recall."""

@@ -1,0 +1,1 @@
+"""`audit` and `select`: what a person should look at next."""
