@@ -42,8 +42,7 @@ class Splitter:
 
         self.saved = saved
         tokenizer: Any = Tokenizer.from_str(saved["json"])
-        # A "[SEP]" in a text stays text. transformers needs the library's 0.x, and the light
-        # install gets 1.x, which holds XLM-R's subwords in a fifth of the memory.
+        # A "[SEP]" in a text stays text. `transformers` asks for 0.x, and a light install gets 1.x.
         if hasattr(tokenizer, "compile"):
             tokenizer = tokenizer.compile()
             self._encode = partial(tokenizer.encode, encode_special_tokens=True)

@@ -61,8 +61,8 @@ class _Writer:
 
     def norm(self, one: str, other: str, norm: nn.LayerNorm) -> str:
         """Of their sum."""
-        arguments = one, other, _array(norm.weight), _array(norm.bias)
-        return self._add("com.microsoft.SkipLayerNormalization", *arguments, epsilon=norm.eps)
+        arguments = self._add("Add", one, other), _array(norm.weight), _array(norm.bias)
+        return self._add("LayerNormalization", *arguments, epsilon=norm.eps)
 
     def _linear(self, states: str, *parts: nn.Linear, by_row: bool = False) -> str:
         """The engine rounds all inputs on one scale, where outliers leave the rest no precision.

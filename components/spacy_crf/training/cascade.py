@@ -29,7 +29,7 @@ from .quantize import (
     transformers_in,
 )
 
-SETTINGS = 0.0, 0.6, 0.7, 0.8, 0.9, 0.97, 1.0
+SETTINGS = 0.0, 0.6, 0.7, 0.8, 0.85, 0.9, 0.97, 1.0
 # The default is the lowest setting that gains this share of what the best short of 1 gains.
 _ENOUGH = 0.8
 _FITTED_AT = 0.9

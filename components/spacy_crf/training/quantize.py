@@ -57,6 +57,9 @@ def quantize_encoders(nlp: Language) -> None:
         old: Any = encoder.shims[0]
         kept = {key: old.cfg[key] for key in ("prefix", "suffix", "window", "context")}
         weights = quantize(network := old.module.network, kept["prefix"], kept["suffix"])
+        # As ASCII, Python keeps it in one byte a character and not four.
+        tokenizer = encoder.attrs["tokenizer"]
+        tokenizer["json"] = json.dumps(json.loads(tokenizer["json"]), separators=(",", ":"))
         encoder.shims[0] = new = QuantizedBridge()
         new.take(weights, kept | {"width": old.module.width, "depth": len(layers_of(network))})
     for name in nlp.component_names:
