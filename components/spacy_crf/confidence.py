@@ -9,6 +9,8 @@ from typing import Any
 
 from spacy.tokens import Doc, Span
 
+from .entities import group_of
+
 
 def _key(start_char: int, end_char: int) -> Any:
     # The shape of spaCy's own keys, which `Span.as_doc` and `Doc.from_docs` know how to move.
@@ -42,6 +44,8 @@ def to_json(doc: Doc) -> dict[str, Any]:
         by_label = doc.user_data.get(_key(span["start"], span["end"]), {})
         if span["label"] in by_label:
             span["confidence"] = by_label[span["label"]]
+    if (group := group_of(doc)) is not None:
+        record["spans_key"] = group.name  # of the group that has all its entities
     return record
 
 

@@ -29,7 +29,11 @@ def group_of(doc: Doc) -> SpanGroup | None:
 
 def entities_of(doc: Doc) -> Sequence[Span]:
     """By their starts, and each before those inside it."""
-    return doc.ents if (group := group_of(doc)) is None else in_order(group)
+    if (group := group_of(doc)) is None:
+        return doc.ents
+    # A later component, such as an entity ruler, adds only to `ents`.
+    known = {(span.start, span.end, span.label) for span in group}
+    return in_order([*group, *(e for e in doc.ents if (e.start, e.end, e.label) not in known)])
 
 
 def unknown_tokens(doc: Doc) -> np.ndarray:

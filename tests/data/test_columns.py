@@ -134,6 +134,8 @@ DEN_HAAG = [("Den", "B-LOC"), ("Haag", "L-LOC"), ("wint", "O")]
         "# a comment - version 2\n# more\nDen B-LOC\nHaag I-LOC\nwint O",
         "TOKEN\tNE\tMISC\n# id = a\nDen\tB-LOC\t_\n# link = _\nHaag\tI-LOC\t_\nwint\tO\t_",
         "# newdoc id = a\n1\tDen\tB-LOC\t-\tx\n2\tHaag\tI-LOC\t-\tx\n3\twint\tO\t-\t-",
+        "MISC\tNE\tTOKEN\nEndOfSentence\tB-LOC\tDen\n_\tI-LOC\tHaag\n_\tO\twint",
+        "1.0 Den B-LOC\n2.0 Haag I-LOC\n3.0 wint O",
         "Den\tLOC\nHaag\tLOC\nwint\tO",
         "Den B-NP B-LOC den\nHaag I-NP I-LOC haag\nwint B-VP O winnen",
     ],

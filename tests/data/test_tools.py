@@ -14,6 +14,7 @@ from spacy.tokens import Doc, Span
 from models import entities, offsets
 from spacy_crf import api
 from spacy_crf.data.corpus import read_corpus, write_docbin
+from spacy_crf.data.origins import origin_of, place_in
 from spacy_crf.data.write import choose_target, write_corpus
 from spacy_crf.errors import InputError
 from support import require
@@ -255,6 +256,13 @@ def test_webanno_keeps_parts_of_tokens_escapes_and_sentences(read):
     (doc,) = read("\n".join(rows), "a.tsv")
     assert (doc.text, entities(doc)) == ("🎉 a_b\n\nGentse\nJan", [("a_b", "A_B"), ("Gent", "LOC")])
     assert (len(list(doc.sents)), doc[-1].ent_iob) == (2, 0)
+
+
+def test_a_token_knows_its_line_in_brat_and_webanno(folder, read):
+    docs = folder({"a.txt": f"Dag\n\n{TEXT}", "a.ann": ""})
+    assert place_in(origin_of(docs[0]), 3) == "a.txt, line 3"
+    (doc,) = read(WEBANNO, "a.tsv")
+    assert place_in(origin_of(doc), 5) == "a.tsv, line 12"
 
 
 def test_numbered_tags_take_their_names_from_an_option_or_the_metadata(folder, tmp_path):

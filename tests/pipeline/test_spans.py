@@ -79,6 +79,12 @@ def test_it_learns_inner_twin_and_crossing_spans_and_keeps_them(nlp):
     assert nlp.evaluate(examples(nlp))["spans_sc_f"] == 1
 
 
+def test_a_text_too_long_for_its_scores_to_be_kept_gives_the_same(nlp, monkeypatch):
+    expected = to_json(nlp(BANK * 3))
+    monkeypatch.setattr("spacy_crf.pipeline.spans._KEPT_SCORES", 0)
+    assert to_json(nlp(BANK * 3)) == expected
+
+
 def test_the_gradient_is_the_slope_of_the_loss(nlp):
     pipe, given = nlp.get_pipe("crf_spans"), examples(nlp)
     rng, scores = np.random.default_rng(0), pipe.model.predict([each.predicted for each in given])
@@ -204,6 +210,18 @@ def test_overlaps_are_written_read_and_scored_as_sets(tmp_path_factory, target, 
             sum(row[count] for row in scores.get("by_depth", {"": scores}).values())
             == scores[count]
         )
+
+
+def test_entities_and_other_span_groups_are_told_apart(caplog):
+    doc = XX(BANK)
+    doc.set_ents([Span(doc, 1, 4, "ORG")])
+    doc.spans["sc"] = [doc.ents[0], Span(doc, 3, 4, "LOC")]
+    for data in [doc], [doc.to_json()]:
+        caplog.clear()
+        assert len(found(read_corpus(data, XX)[0])) == 1 and "--nested reads those" in caplog.text
+        assert len(found(nested := read_corpus(data, XX, nested=True)[0])) == 2
+    nested.set_ents([Span(nested, 4, 5, "LATER")], default="unmodified")
+    assert len(found(nested)) == 3
 
 
 def test_a_map_and_to_json_reach_inner_spans(nlp):

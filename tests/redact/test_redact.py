@@ -45,17 +45,38 @@ def redacted(text, *names, pseudonyms=False):
         ("Mail z.dewit2@b.be.", "Mail [PER]."),
         ("@ZoeDW of #teamzoe", "[PER] of [PER]"),
         ('<a href="https://b.be/Zo%C3%AB?x=1">b.be/jan</a>', '<a href="[PER]">b.be/jan</a>'),
-        ("zoe_dewit.pdf", "[PER]_dewit.pdf"),
+        ("zoe_dewit.pdf en /home/zdewit/", "[PER] en [PER]"),
+        ("(zie https://b.be/a,b_(zoedw);c), Zo&#235;", "(zie [PER]), [PER]"),
     ],
 )
 def test_a_name_is_hidden_throughout_its_document(later, expected):
     assert redacted(f"Zoë de Wit zei: {later}", "Zoë de Wit")[0] == f"[PER] zei: {expected}"
 
 
+@pytest.mark.parametrize(
+    ("name", "later", "expected"),
+    [
+        (
+            "Ben De Smet",
+            "Ik ben. De man zag Ben via ben@b.be",
+            "Ik ben. De man zag [PER] via [PER]",
+        ),
+        ("Els Dan", "Dan lacht dan", "[PER] lacht dan"),
+        ("Søren Müller", "soren@b.be, mueller@b.be", "[PER], [PER]"),
+        ("张伟", "我们见到张伟了", "我们见到[PER]了"),
+    ],
+)
+def test_common_words_and_other_scripts_are_hidden_as_names_only(name, later, expected):
+    assert redacted(f"{name} zei! {later}", name)[0] == f"[PER] zei! {expected}"
+
+
 def test_a_pseudonym_is_stable_and_a_shared_surname_gets_its_own():
     text = "Jan Maes en Els Maes zien Zoë Claes. Claes groet Jan, Maes en JAN MAES."
     found, _ = redacted(text, "Jan Maes", "Els Maes", "Zoë Claes", pseudonyms=True)
     assert found == "PER_1 en PER_2 zien PER_3. PER_3 groet PER_1, PER_4 en PER_1."
+    text = "Anke de Wit: Ankes fiets, anke@b.be en A. de Wit"
+    found, _ = redacted(text, "Anke de Wit", "A. de Wit", pseudonyms=True)
+    assert found == "PER_1: PER_1 fiets, PER_1 en PER_1"
 
 
 @given(
@@ -113,6 +134,7 @@ def test_no_output_reject_or_message_holds_a_hidden_name(trained_path, tmp_path,
     Path("in/deep").mkdir(parents=True)
     Path("in/deep/a.txt").write_bytes(f"{TEXT}\r\n".encode())
     tagged = {"id": 1, "text": TEXT, "entities": [{"text": "Anke de Wit"}], "year": 2020}
+    tagged["input_entities"] = ["Anke"]
     Path("a.jsonl").write_text(f'{json.dumps(tagged)}\n{{"Anke": 1}}\nAnke\n')
     Path("b.csv").write_text(f"{TEXT}\n")
 

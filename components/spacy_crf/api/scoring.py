@@ -79,6 +79,10 @@ def score(
     """Score a file of word, gold and predicted columns, or `predicted` against gold `data`."""
     require_extra("seqeval", "Scoring")
     gold_column = reading.pop("tag_column", gold_column)
+    if mode == Mode.strict and reading.get("tag_columns"):
+        raise InputError(
+            "--mode strict takes one layer at a time; replace --tag-columns by --tag-column"
+        )
     reader = Reader(**reading)
     if predicted is None:
         gold, system = reader.both(data, gold_column, predicted_column)

@@ -48,16 +48,15 @@ def rewritten(rows: Rows, text_field: str, texts: list[str]) -> Rows:
     records = [
         record._replace(
             text=text,
-            fields={k: v for k, v in record.fields.items() if k != EARLIER_ENTITIES}
+            fields={k: v for k, v in record.fields.items() if not k.startswith(EARLIER_ENTITIES)}
             | {text_field: text},
         )
         for record, text in zip(rows.records, texts, strict=True)
     ]
     if rows.columns is None:
         return Rows(records, None)
-    kept = [
-        name for name in rows.columns.schema.names if name not in (text_field, EARLIER_ENTITIES)
-    ]
+    names = rows.columns.schema.names
+    kept = [name for name in names if name != text_field and not name.startswith(EARLIER_ENTITIES)]
     return Rows(records, rows.columns.select(kept) if kept else None)
 
 

@@ -60,7 +60,9 @@ def find_schema(sources: Sequence[Source], options: ReadOptions, key: str) -> pa
             common |= dict.fromkeys(_misfits(source, options, common), _STRING)
     if key == ENTITIES:
         return pa.schema([*common.items(), (key, pa.list_(_ENTITY))])
-    kept = [pair for pair in common.items() if pair[0] not in (key, EARLIER_ENTITIES)]
+    kept = [
+        (n, kind) for n, kind in common.items() if n != key and not n.startswith(EARLIER_ENTITIES)
+    ]
     return pa.schema([*kept, (key, pa.list_(pa.struct(list(_ENTITY)[:3])))])
 
 

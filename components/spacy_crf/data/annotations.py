@@ -7,6 +7,7 @@ from typing import NamedTuple
 from .notes import Place
 
 UNKEPT_LINKS = "left out {} relation(s), attribute(s) or other annotation(s) that are no entities"
+UNREAD_GROUP = "{} Doc(s) have more spans in the group sc than entities; --nested reads those"
 
 
 class Mark(NamedTuple):
@@ -39,4 +40,5 @@ class Annotation:
     partial: bool = False
     token_edges: Set[int] = frozenset()  # the marks' edges that lay between the tool's tokens
     sentence_starts: Sequence[int] = ()
+    rows: Sequence[tuple[int, int]] = ()  # where each line of the file starts in the text
     from_doccano: bool = False

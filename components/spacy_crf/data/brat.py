@@ -51,7 +51,7 @@ def read_brat(file: Path, encoding: str | None, notes: Notes) -> Annotation:
     if text.startswith("\ufeff"):  # brat counts it, unless an editor added it later
         is_counted = sum(fits_quote(m, text) - fits_quote(m, text[1:]) for m in marks) >= 0
         text, marks = text[1:], [m.moved(lambda at: max(at - is_counted, 0)) for m in marks]
-    return Annotation(Place(file), text, marks)
+    return Annotation(Place(text_of(file)), text, marks)
 
 
 def _mark(entity: re.Match[str], place: Place) -> Mark:

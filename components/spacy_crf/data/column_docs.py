@@ -50,15 +50,16 @@ def read_layers(text: str, path: Path, vocab: Vocab, reading: Reading) -> list[D
         table.sentences, *(table.tags(column, reading.labels) for column in others), strict=True
     )
     for doc in docs:
-        spans, place = spans_of(doc), None
+        spans, origin = spans_of(doc), list[tuple[int, int]]()
         for tokens in list(doc.sents):
             sentence, *columns = next(layers)
-            place = place or Place(path, sentence.lines[0])
+            origin += zip((token.idx for token in tokens), sentence.lines, strict=True)
             for start, end, label in (each for tags in columns for each in tags_to_spans(tags)):
                 spans.append(CharSpan(tokens[start].idx, tokens[start:end].end_char, label))
         spans = [span._replace(label=span.label and reading.labels(span.label)) for span in spans]
         found = set_entities(doc, [span for span in spans if span.label != NO_ENTITY], reading)
-        faults += [(place or Place(path), fault) for _, fault in found]
+        line_at = dict(origin)
+        faults += [(Place(path, line_at[span.start]), fault) for span, fault in found]
     report_faults(faults, reading.bad_spans)
     return docs
 

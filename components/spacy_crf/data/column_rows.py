@@ -149,12 +149,16 @@ def _cut_at_new_ids(blocks: list[Sentence], column: int) -> list[Sentence]:
 def _goes_on(before: Row, row: Row) -> bool:
     """Whether an entity may run from one row to the next."""
     is_bare_run = row[-1] == before[-1] and prefix_of(row[-1]) is None and row[-1].isalpha()
-    return is_bare_run or any(prefix_of(cell) in ("I", "E") for cell in row[1:])
+    return is_bare_run or _continues(row[1:])
+
+
+def _continues(cells: Row) -> bool:
+    return any(prefix_of(cell) in ("I", "E") for cell in cells)
 
 
 def _marked_starts(block: Sentence, column: int) -> Iterator[int]:
     for at, (before, row) in enumerate(pairwise(block.rows), 1):
-        if "EndOfSentence" in before[column] and not _goes_on(before[:column], row[:column]):
+        if "EndOfSentence" in before[column] and not _continues(row):
             yield at
 
 

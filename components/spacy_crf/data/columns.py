@@ -17,6 +17,7 @@ from .notes import Place
 from .tags import is_known_tag, parse_tag, prefix_of, read_tags
 
 _NUMBER = re.compile(r"[\d.:-]*")
+_ROW_NUMBER = re.compile(r"(\d{1,18})(\.0)?")
 _CHUNKS = {"NP", "NX", "NC", "VP", "VX", "VC"}
 _TWO_COLUMNS = (
     "{path}: column {read} is read as the gold, and the {n:,} entity tags of column {left} are "
@@ -147,10 +148,11 @@ class ColumnFile:
         column = min(self.named(headings.WORDS), default=None) if given is None else given
         if column is not None:
             return column
-        words = self.cells(1)
-        if self.width < 3 or not all("".join(sentence).isdecimal() for sentence in words):
+        cells = [word for sentence in self.cells(1) for word in sentence] if self.width > 2 else []
+        numbers = [int(found[1]) for found in map(_ROW_NUMBER.fullmatch, cells) if found]
+        if not cells or len(numbers) < 0.75 * len(cells):
             return 1
-        if not _counts_rows([word for sentence in words for word in sentence]):
+        if not _counts_rows(numbers):
             cause = "column 1 holds numbers, not words; name the words' column with --word-column"
             raise InputError(cause, self.path, self.sentences[0].lines[0])
         logger.warning("%s: column 1 numbers the rows, so the words are column 2", self.path)
@@ -205,8 +207,7 @@ def parse_columns(text: str, path: Path) -> ColumnFile:
     return ColumnFile(path, *find_rows(text, path))
 
 
-def _counts_rows(cells: list[str]) -> bool:
+def _counts_rows(numbers: list[int]) -> bool:
     """Each number is the first, 0 or 1, or follows the one before."""
-    numbers = [int(cell[:18]) for cell in cells]
     steps = zip(numbers, numbers[1:], strict=False)
     return numbers[0] <= 1 and all(number in (numbers[0], last + 1) for last, number in steps)

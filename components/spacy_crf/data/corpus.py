@@ -164,7 +164,7 @@ class Source:
         return docs
 
     def _annotations(self, records: Records) -> Iterator[Annotation]:
-        how = self._notes, self._predicted, self.reading.spans_key
+        how = self._notes, self._predicted, self.reading
         for place, record in records:
             with place.blamed():
                 yield from read_record(record, place, *how)

@@ -12,6 +12,7 @@ from ..errors import InputError
 from ..files import atomic_output
 from ..shell import command_line
 from .alignment import set_entities, spans_of
+from .annotations import UNREAD_GROUP
 from .notes import Notes, Place
 from .options import Reading
 from .spans import Faults, report_faults
@@ -32,7 +33,7 @@ def settle_entities(
 ) -> None:
     """Rename their labels, and take them from a span group if they lie there."""
     is_wanted = use_groups or reading.spans_key in {key for doc in docs for key in doc.spans}
-    key = _group_of(docs, name, reading.spans_key) if is_wanted else None
+    key = _group_of(docs, name, reading.spans_key, reading.nested) if is_wanted else None
     faults: Faults = []
     for number, doc in enumerate(docs, 1):
         place = Place(name, item=number)
@@ -41,6 +42,8 @@ def settle_entities(
             notes.add(f"read the span group {key!r}, which has {{}} span(s)", place, len(group))
             doc.set_ents(outermost(group))
             set_group(doc, group)
+        elif use_groups and group_of(doc) is None:
+            notes.add(UNREAD_GROUP, place, len(doc.spans.get(GROUP, ())) > len(doc.ents))
         reading.labels.apply([doc])
         if (key is not None or not reading.keeps_overlaps) and (own := group_of(doc)) is not None:
             spans = spans_of(doc)
@@ -49,7 +52,7 @@ def settle_entities(
     report_faults(faults, reading.bad_spans)
 
 
-def _group_of(docs: list[Doc], name: Path | str, given: str | None) -> str | None:
+def _group_of(docs: list[Doc], name: Path | str, given: str | None, nested: bool) -> str | None:
     groups = [pair for doc in docs for pair in doc.spans.items()]
     if any(group.attrs.get(MARK) and given in (None, key) for key, group in groups):
         return None
@@ -61,7 +64,7 @@ def _group_of(docs: list[Doc], name: Path | str, given: str | None) -> str | Non
             )
             raise InputError(cause, name)
         return given
-    if not keys or any(doc.ents for doc in docs):
+    if not keys or (any(doc.ents for doc in docs) and not (nested and GROUP in keys)):
         return None
     if len(keys) > 1 and GROUP not in keys:
         options = " or ".join(command_line("--spans-key", key) for key in keys)

@@ -9,10 +9,11 @@ from spacy.tokens import Doc
 from ..entities import GROUP, entities_of
 from ..errors import InputError
 from ..shell import command_line
-from .annotations import UNKEPT_LINKS, Annotation, Mark
+from .annotations import UNKEPT_LINKS, UNREAD_GROUP, Annotation, Mark
 from .json_records import fields_of, list_in, quoted
 from .notes import Notes, Place
 from .offsets import Unit, places_in
+from .options import Reading
 from .origins import note_of
 
 _TEXT_KEYS = ("text", "data")
@@ -22,7 +23,7 @@ _DOCCANO_KEYS = {"comments", "annotation_approver"}
 
 
 def read_record(
-    record: Any, place: Place, notes: Notes, predicted: bool, group: str | None
+    record: Any, place: Place, notes: Notes, predicted: bool, reading: Reading
 ) -> Iterator[Annotation]:
     """If `predicted`, "entities" wins over the gold spans that `tag` keeps from its input."""
     if _is_pair(record):
@@ -34,12 +35,12 @@ def read_record(
     if "text" not in fields and any(map(_is_pair, pairs := list_in(fields, "annotations"))):
         for number, pair in enumerate(pairs, 1):
             with (item := place._replace(item=number)).blamed():
-                yield from read_record(pair, item, notes, predicted, group) if pair else ()
+                yield from read_record(pair, item, notes, predicted, reading) if pair else ()
     elif fields.get("_view_id") in _OTHER_VIEWS and "spans" not in fields:
         notes.add("left out {} line(s) of a Prodigy view that does not ask for spans", place)
     elif _is_accepted(fields):
         notes.add(UNKEPT_LINKS, place, len(list_in(fields, "relations")))
-        yield _annotation(_with_group(fields, group), place, predicted)
+        yield _annotation(_with_group(fields, place, notes, reading), place, predicted)
     else:
         notes.add("left out {} line(s) whose answer is reject or ignore", place)
 
@@ -96,17 +97,27 @@ def _annotation(fields: dict[str, Any], place: Place, predicted: bool) -> Annota
     )
 
 
-def _with_group(fields: dict[str, Any], key: str | None) -> dict[str, Any]:
-    """Of the span groups of `Doc.to_json`, the one that holds the entities takes their place."""
+def _with_group(
+    fields: dict[str, Any], place: Place, notes: Notes, reading: Reading
+) -> dict[str, Any]:
+    """Of the span groups of `Doc.to_json`, one that holds the entities takes their place."""
     if not isinstance(groups := fields.get("spans"), Mapping):
         return fields
     ents, filled = list_in(fields, "ents"), [name for name in groups if groups[name]]
-    if key is None and not ents and GROUP not in groups and len(filled) > 1:
-        raise InputError(f"has several span groups; pass {command_line('--spans-key', filled[0])}")
-    group = list_in(dict(groups), key or (GROUP if ents or GROUP in groups else "".join(filled)))
-    # A nested Doc has all its entities in its group, and only the outermost in "ents".
-    own, all_ = ({mark[:3] for span in each for mark in read_span(span)} for each in (ents, group))
-    return fields | {"spans": None, "ents": group if key or own <= all_ else ents}
+    key = reading.spans_key or fields.get("spans_key")
+    if key is None and GROUP in groups and (reading.nested or "ents" not in fields):
+        key = GROUP
+    elif key is None and filled and not ents and GROUP not in groups:
+        if len(filled) > 1:
+            raise InputError(
+                f"has several span groups; pass {command_line('--spans-key', filled[0])}"
+            )
+        (key,) = filled
+    notes.add(UNREAD_GROUP, place, key is None and len(list_in(dict(groups), GROUP)) > len(ents))
+    return fields | {
+        "spans": None,
+        "ents": ents if key is None else list_in(dict(groups), str(key)),
+    }
 
 
 def _listed_spans(fields: dict[str, Any], predicted: bool) -> list[Any]:

@@ -89,7 +89,8 @@ def _regions_of_each_annotator(
 
 
 def _is_region(value: Any) -> bool:
-    return "start" in (fields := fields_of(value)) and any(key.endswith(_KINDS) for key in fields)
+    fields = fields_of(value)
+    return bool({"start", "end"} & fields.keys()) and any(key.endswith(_KINDS) for key in fields)
 
 
 def _read_region(region: Any, place: Place, notes: Notes) -> list[Mark]:

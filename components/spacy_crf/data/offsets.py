@@ -69,6 +69,7 @@ def _converted(annotation: Annotation, unit: Unit) -> Annotation:
         annotation,
         marks=[mark.moved(move) for mark in annotation.marks],
         token_edges=set(map(move, annotation.token_edges)),
+        rows=[(move(at), line) for at, line in annotation.rows],
         sentence_starts=list(map(move, annotation.sentence_starts)),
     )
 

@@ -1,6 +1,8 @@
 """Annotations with offsets as gold Docs."""
 
 import logging
+import re
+from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -46,9 +48,18 @@ def span_docs(
                 confidences_at(doc, mark.start, mark.end)[mark.label] = mark.confidence
         if each.sentence_starts and len(doc):
             set_sentences(doc, each.sentence_starts)
-        docs.append(set_origin(doc, each.place))
+        docs.append(set_origin(doc, each.place, _lines(doc, each)))
     report_faults(faults, reading.bad_spans)
     return docs
+
+
+def _lines(doc: Doc, annotation: Annotation) -> list[int]:
+    """Each token's in the file, unless the whole text stands in one record."""
+    if annotation.place.line or annotation.place.item:
+        return []
+    breaks = enumerate(re.finditer("^", annotation.text, re.MULTILINE), 1)
+    starts, lines = zip(*(annotation.rows or [(at.start(), n) for n, at in breaks]), strict=True)
+    return [lines[max(bisect_right(starts, token.idx) - 1, 0)] for token in doc]
 
 
 def _cleaned(

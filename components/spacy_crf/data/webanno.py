@@ -47,7 +47,7 @@ def read_webanno(text: str, path: Path, tag_columns: list[int], notes: Notes) ->
     found = [_columns(lines, path, given) for given in tag_columns]
     columns = [column for column, _ in found if column]
     links = [layer[0] for layer in found[0][1] if not set(layer) & set(columns)]
-    sentences = [_Sentence()]
+    sentences, rows = [_Sentence()], []
     marks: dict[str | tuple[int, int], Mark] = {}
     for number, line in enumerate(lines, 1):
         place = Place(path, number)
@@ -55,11 +55,12 @@ def read_webanno(text: str, path: Path, tag_columns: list[int], notes: Notes) ->
             sentences += [_Sentence()] * bool(sentences[-1].tokens)
             sentences[-1].lines.append(_unescaped(line.removeprefix("#Text=")))
         elif row := _ROW.match(line):
-            if len(cells := line.split("\t")) <= (last := max(columns, default=0)):
+            if len(cells := line.rstrip().split("\t")) <= (last := max(columns, default=0)):
                 raise place.error(f"has {len(cells)} columns, and the labels are in {last + 1}")
             start, end = int(row[3]), int(row[4])
             if not row[2]:  # the others repeat a part of their token
                 sentences[-1].tokens.append((start, end, _unescaped(cells[2])))
+                rows.append((start, number))
             n_links = sum(len(_values(cells[at])) for at in links if at < len(cells))
             notes.add("left out {} value(s) of other layers", place, n_links)
             values = (
@@ -81,6 +82,7 @@ def read_webanno(text: str, path: Path, tag_columns: list[int], notes: Notes) ->
         Place(path),
         _text_of(sentences, path),
         kept,
+        rows=rows,
         key=path.parent,  # INCEpTION gives each document a folder, with a file for each annotator
         token_edges={edge for mark in kept for edge in mark[:2]},
         sentence_starts=[sentence.tokens[0][0] for sentence in sentences],

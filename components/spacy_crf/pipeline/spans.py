@@ -30,6 +30,8 @@ from .constraints import Constraints, has_presets
 from .decoding import PredictedEntity, entities_by_doc
 from .ner import CRFEntityRecognizer
 
+_KEPT_SCORES = 2**24
+
 
 class CRFSpanRecognizer(CRFEntityRecognizer):
     """docs/nested.md describes its options."""
@@ -122,9 +124,20 @@ class CRFSpanRecognizer(CRFEntityRecognizer):
             starts, settled = presets.starts, presets.known
         scores, of_words = score_words(self.model, list(docs), layout)
 
+        # Every chain asks for the same words, so their scores are kept if there is room.
+        fits = len(layout) * chains.n_tags <= _KEPT_SCORES
+        kept = (
+            np.concatenate(of_words(np.arange(len(layout)))[:, chains.tags].swapaxes(0, 1))
+            if fits
+            else None
+        )
+
         def emit(rows: np.ndarray) -> np.ndarray:
-            chain, words = np.divmod(rows, len(layout))
-            found = np.take_along_axis(of_words(words), chains.tags[chain], axis=1)
+            if kept is None:
+                chain, words = np.divmod(rows, len(layout))
+                found = np.take_along_axis(of_words(words), chains.tags[chain], axis=1)
+            else:
+                found = kept.take(rows, axis=0)
             return found if presets is None else restrict(found, presets.permitted(rows))
 
         return layout, Lattice(emit, self._chain_of(scores), chains.scheme, starts), settled

@@ -9,10 +9,16 @@ from typing import NamedTuple
 
 import regex
 
-_LETTER = r"\p{L}\p{M}*|&[A-Za-z]{1,2}(?:acute|grave|uml|circ|tilde|cedil|ring|slash|lig);"
-# Any other reference is matched first, so that its name is no word.
-_WORD = regex.compile(rf"((?:{_LETTER})+)|&\w+;")
+_REFERENCE = (
+    r"&(?:[A-Za-z]{1,2}(?:acute|grave|uml|circ|tilde|cedil|ring|slash|lig)"
+    r"|#(?:19[2-9]|[2-9]\d\d)|#[xX](?:[c-fC-F]|1[0-9a-fA-F])[0-9a-fA-F]);"
+)
+# In a script with no spaces, each character counts as a word. Other references are no words.
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]"
+_WORD = regex.compile(rf"({_UNSPACED}|(?:(?!{_UNSPACED})\p{{L}}\p{{M}}*|{_REFERENCE})+)|&\w+;")
 _LATIN_MARKS = re.compile("[\u0300-\u036f]")
+_UNACCENTED = str.maketrans("øłđðı", "olddi") | str.maketrans({"æ": "ae", "œ": "oe", "þ": "th"})
+_WRITTEN_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 
 
 class Word(NamedTuple):
@@ -23,7 +29,14 @@ class Word(NamedTuple):
 
 @lru_cache(maxsize=2**16)
 def fold(text: str) -> str:
-    return _LATIN_MARKS.sub("", unicodedata.normalize("NFKD", html.unescape(text))).casefold()
+    bare = _LATIN_MARKS.sub("", unicodedata.normalize("NFKD", html.unescape(text)))
+    return bare.casefold().translate(_UNACCENTED)
+
+
+def spellings(word: str) -> set[str]:
+    """Müller is Muller, and in an address also Mueller."""
+    composed = unicodedata.normalize("NFC", html.unescape(word)).lower()
+    return {fold(word), fold(composed.translate(_WRITTEN_OUT))}
 
 
 class Words:

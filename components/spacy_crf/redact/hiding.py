@@ -1,10 +1,6 @@
 """Which stretches of a Doc are hidden at a threshold."""
 
-import re
-from collections import defaultdict
 from collections.abc import Collection, Iterator
-from typing import NamedTuple
-from urllib.parse import unquote
 
 import numpy as np
 from spacy.tokens import Doc
@@ -12,17 +8,8 @@ from spacy.util import get_lang_class
 
 from ..bulk.candidates import likely_spans
 from ..text.marks import is_markup
-from .folding import Word, Words, fold
-
-_CHUNK = re.compile(r"""[^\s<>"()\[\]{},;|]+""")
-_ADDRESS = re.compile(r"@|^#\w|://|\w\.[^\W\d_]{2,}/|^www\.|\w\.(com|org|net|[a-z]{2})$")
-_SHORTEST_INSIDE = 3  # letters, of a name that is looked for inside an address's words
-
-
-class Hidden(NamedTuple):
-    start: int
-    end: int
-    label: str
+from .folding import Word, Words
+from .repeats import Hidden, Names
 
 
 class Chances:
@@ -53,15 +40,10 @@ class Chances:
         return np.where(spreads[word_of] & (totals < 0.5), np.minimum(totals, means), totals)
 
     def hidden(self, threshold: float) -> list[Hidden]:
-        runs = list(self._runs(threshold))
-        names: dict[str, str] = {}  # the words that are hidden wherever they stand
-        phrases: dict[str, dict] = defaultdict(dict)  # whole names, by their first word
+        runs, names = list(self._runs(threshold)), Names(self.text, self.words, self._stop_words)
         for run, words in runs:
-            names |= dict.fromkeys(self._telling(words), run.label)
-            if len(words) > 1:
-                phrases[words[0].folded][tuple(word.folded for word in words)] = run.label
-        found = [run for run, _ in runs] + list(self._repeats(names, phrases))
-        return merged(found + list(self._addresses(names)), self.text)
+            names.add(words, run.label)
+        return _merged([*(run for run, _ in runs), *names.repeats()], self.text)
 
     def _runs(self, threshold: float) -> Iterator[tuple[Hidden, list[Word]]]:
         is_over = np.pad(self._totals >= threshold, 1)
@@ -76,47 +58,13 @@ class Chances:
                 ]
                 yield Hidden(start, end, label), words
 
-    def _telling(self, words: list[Word]) -> Iterator[str]:
-        """Not initials, nor the "de" of "Anke de Wit"."""
-        is_lower = [self.text[word.start].islower() for word in words]
-        for word, lower in zip(words, is_lower, strict=True):
-            if (
-                len(word.folded) > 1
-                and word.folded not in self._stop_words
-                and lower <= all(is_lower)
-            ):
-                yield word.folded
 
-    def _repeats(self, names: dict[str, str], phrases: dict[str, dict]) -> Iterator[Hidden]:
-        words = self.words.all if names or phrases else []
-        for at, word in enumerate(words):
-            if label := names.get(word.folded) or names.get(word.folded.removesuffix("s")):
-                yield Hidden(word.start, word.end, label)
-            for phrase, label in phrases.get(word.folded, {}).items():
-                following = words[at : at + len(phrase)]
-                is_close = following[-1].end - word.start < sum(map(len, phrase)) + 4 * len(phrase)
-                is_close &= "," not in self.text[word.start : following[-1].end]
-                if is_close and tuple(each.folded for each in following) == phrase:
-                    yield Hidden(word.start, following[-1].end, label)
-
-    def _addresses(self, names: dict[str, str]) -> Iterator[Hidden]:
-        """An e-mail address, a URL or a handle that holds a name is hidden whole."""
-        if not (long := sorted(name for name in names if len(name) >= _SHORTEST_INSIDE)):
-            return
-        any_name = re.compile("|".join(map(re.escape, long)))
-        for chunk in _CHUNK.finditer(self.text):
-            address = chunk[0].rstrip(".!?:'")
-            if _ADDRESS.search(address) and (name := any_name.search(fold(unquote(address)))):
-                yield Hidden(chunk.start(), chunk.start() + len(address), names[name[0]])
-
-
-def merged(spans: list[Hidden], text: str) -> list[Hidden]:
+def _merged(spans: list[Hidden], text: str) -> list[Hidden]:
     """Those that overlap, or have one space or hyphen between them. The first gives the label."""
     kept: list[Hidden] = []
     for span in sorted(spans, key=lambda span: (span.start, -span.end)):
-        if kept and span.start <= kept[-1].end + (
-            text[span.start - 1] in " -" and span.label == kept[-1].label
-        ):
+        is_joined = kept and text[span.start - 1] in " -" and span.label == kept[-1].label
+        if kept and span.start <= kept[-1].end + bool(is_joined):
             kept[-1] = kept[-1]._replace(end=max(span.end, kept[-1].end))
         else:
             kept.append(span)

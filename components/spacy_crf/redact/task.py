@@ -7,7 +7,8 @@ from typing import Any
 from spacy.tokens import Doc
 
 from .folding import Words
-from .hiding import Chances, Hidden
+from .hiding import Chances
+from .repeats import Hidden
 
 LOWEST_THRESHOLD = 0.001
 
@@ -36,10 +37,16 @@ class Redaction:
 
 def _pseudonyms(hidden: list[Hidden], text: str, words: Words) -> list[str]:
     """A part of a name, such as the surname, has its number, unless it fits several names."""
-    names = [
-        (label, frozenset([word.folded for word in words.within(start, end)] or [text[start:end]]))
-        for start, end, label in hidden
-    ]
+    is_address = [bool({*"@/#"} & {*text[start:end]}) for start, end, _ in hidden]
+    folded = [[word.folded for word in words.within(start, end)] for start, end, _ in hidden]
+    known = {word for own, skip in zip(folded, is_address, strict=True) if not skip for word in own}
+    names = []
+    for (start, end, label), own in zip(hidden, folded, strict=True):
+        stems = [word[:-1] if word[-1:] == "s" and word[:-1] in known else word for word in own]
+        telling = [
+            word for word in stems if word in known and not (len(word) == 1 and word.isascii())
+        ]
+        names.append((label, frozenset(telling or [text[start:end]])))
     whole_of, holding = {}, dict[tuple[str, str], set]()
     for name in sorted(set(names), key=lambda name: -len(name[1])):
         label, parts = name

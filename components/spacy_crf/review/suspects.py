@@ -42,6 +42,9 @@ class Audit:
             for part in Opinion._fields
         )
         self.suggested, self._candidates = judged(suggested, self.corpus), sorted(candidates)
+        # One that both have lies around or inside a suspect, and is no rival of it.
+        agreed = {each.key for each in self.suggested} & {each.key for each in self.corpus.entities}
+        self._candidates = [each for each in self._candidates if each.key not in agreed]
         self._reach = list(accumulate((each.end for each in self._candidates), max))
         found = map(self._suspect, find_mistakes(self.corpus.entities, self.suggested))
         self.suspects = sorted((each for each in found if each.score > 0), key=lambda s: -s.score)

@@ -70,7 +70,7 @@ def make_plan(
     docs = {role: source.read(nlp) for role, source in sources.items()}
     names = {role: source.name for role, source in sources.items()}
     for role in () if reading.nested else docs:
-        _check_flat(docs[role], names[role])
+        _check_flat(docs[role], names[role], bool(base))
     parts = {"train": docs["data"]} | {role: docs[role] for role in docs if role != "data"}
     if "dev" not in parts:
         parts |= split_docs(docs["data"], {"dev": DEV_SHARE}, seed=0, advice="name a --dev set")
@@ -102,13 +102,13 @@ def _pipeline(lang: str | None, vectors: str | None, base: str | None) -> Langua
     return nlp
 
 
-def _check_flat(docs: list[Doc], path: Path | str) -> None:
+def _check_flat(docs: list[Doc], path: Path | str, has_base: bool) -> None:
     inner = [span for doc in docs for layer in in_layers(entities_of(doc))[1:] for span in layer]
     if inner:
         raise InputError(
             f"has {len(inner):,} entities that overlap others, such as {inner[0].label_} "
-            f"{inner[0].text[:60]!r}. To learn them all, pass --nested. To keep only the longest, "
-            "pass --bad-spans widen",
+            f"{inner[0].text[:60]!r}. To learn them all, pass --nested"
+            f"{' in place of --base' * has_base}. To keep only the longest, pass --bad-spans widen",
             path,
         )
 
