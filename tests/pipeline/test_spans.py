@@ -101,7 +101,7 @@ def test_the_gradient_is_the_slope_of_the_loss(nlp):
 
 
 def test_confidence_is_the_share_of_all_paths_of_its_chain():
-    nlp = trained(RECORDS[:1], steps=25, scheme="BIO")
+    nlp = trained(RECORDS[:1], steps=25, scheme="BIO", chains="depth")
     pipe, doc = nlp.get_pipe("crf_spans"), nlp.make_doc(BANK)
     scores, scheme = pipe.model.predict([doc]), pipe._scheme
     paths = np.array(list(np.ndindex(*[scheme.n_tags] * 6)))
@@ -138,8 +138,8 @@ def test_what_nobody_marked_in_a_partial_text_teaches_nothing():
 
 
 def test_spans_past_the_limit_are_counted_and_a_new_label_renumbers_nothing():
-    with pytest.warns(UserWarning, match="cannot learn 1 of 10 training spans"):
-        nlp = trained(max_depth=2, steps=30)
+    with pytest.warns(UserWarning, match="cannot learn 2 of 10 training spans"):
+        nlp = trained(max_depth=1, steps=30)
     before = found(nlp(BANK))
     nlp.get_pipe("crf_spans").add_label("NEW")
     assert found(nlp(BANK)) == before != set()

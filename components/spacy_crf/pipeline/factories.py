@@ -77,7 +77,7 @@ def make_crf_cascade(
     "crf_spans",
     assigns=["doc.spans", *_OF_ENTITIES["assigns"]],
     default_config={key: _NER_CONFIG[key] for key in ("model", "scheme", "overwrite", "ignore")}
-    | {"spans_key": "sc", "set_ents": True, "chains": "depth", "max_depth": 4}
+    | {"spans_key": "sc", "set_ents": True, "chains": "label", "max_depth": 4}
     | {"scorer": {"@scorers": "spacy_crf.SpanScorer.v1"}},
     default_score_weights={
         "spans_sc_f": 1.0,
