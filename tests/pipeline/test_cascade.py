@@ -20,6 +20,7 @@ from models import SAMPLE, confidences, entities, examples_of, offsets
 from spacy_crf import api
 from spacy_crf.errors import InputError
 from spacy_crf.pipeline.cascade import MIX, MIXES
+from spacy_crf.training.cascade import default_setting
 from support import require
 from tiny_encoders import write_encoder
 
@@ -80,6 +81,21 @@ def test_the_setting_runs_from_the_fast_model_to_the_transformer(project, nlp):
     words = np.arange(len(docs[0]))
     expected = alone._decode(docs)[1].emit(words)
     assert pipe._decode(docs)[1].emit(words) == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("shares", "scores", "chosen"),
+    [
+        pytest.param([0.1, 0.2, 0.3], [89, 89.5, 90], 0.8, id="the best that is affordable"),
+        pytest.param([0.1, 0.2, 0.3], [89, 89, 90], 0.6, id="the cheaper of two as good"),
+        pytest.param([0.2, 0.4, 0.6], [82, 89, 90], 0.8, id="more where that gains little"),
+        pytest.param([0.1, 0.2, 0.3], [80, 79, 78], 0, id="none where nothing is gained"),
+    ],
+)
+def test_the_default_setting(shares, scores, chosen):
+    rows = zip([0, 0.6, 0.8, 0.9, 1], [0, *shares, 1], [80, *scores, 99], strict=True)
+    curve = [{"ask_below": setting, "share": share, "f1": f1} for setting, share, f1 in rows]
+    assert default_setting(curve) == chosen
 
 
 def test_the_curve_is_what_each_setting_scores(project):

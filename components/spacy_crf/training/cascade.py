@@ -30,8 +30,9 @@ from .quantize import (
 )
 
 SETTINGS = 0.0, 0.6, 0.7, 0.8, 0.85, 0.9, 0.97, 1.0
-# The default is the lowest setting that gains this share of what the best short of 1 gains.
-_ENOUGH = 0.8
+# The default is the best setting at which the transformer reads at most this share of the words,
+# or as much more as it takes to gain enough of what the best setting short of 1 gains.
+_AFFORDABLE, _ENOUGH = 0.2, 0.8
 _FITTED_AT = 0.9
 _LIGHTEST, _HEAVIEST = 0.05, 5.0
 
@@ -54,7 +55,7 @@ def build_cascade(
     pipe, examples = _join(nlp, transformer), dev_examples(dev)
     (inputs,) = (each for _, _, each in recognizers_with_inputs(nlp, first_examples(examples)))
     curve = _fit(pipe, inputs, sorted({*SETTINGS, ask_below or 0}))
-    pipe.ask_below = _enough(curve) if ask_below is None else ask_below
+    pipe.ask_below = default_setting(curve) if ask_below is None else ask_below
     nlp.get_pipe_config(pipe.name)["ask_below"] = pipe.ask_below
     nlp.meta["cascade"] = {"ask_below": pipe.ask_below, "curve": curve}
     record_scores(nlp, examples)
@@ -165,10 +166,12 @@ def _f1(pipe: CRFCascade, lattice: Lattice, gold: Constraints) -> float:
     return 2 * len(answers & judged) / max(len(answers) + len(judged), 1)
 
 
-def _enough(curve: list[dict[str, Any]]) -> float:
+def default_setting(curve: list[dict[str, Any]]) -> float:
     alone, *between = (point for point in curve if point["ask_below"] < 1)
     gain = max(point["f1"] for point in between) - alone["f1"]
     if gain <= 0:
         logger.warning("Asking the transformer about doubts gains nothing on the dev set")
     enough = alone["f1"] + _ENOUGH * max(gain, 0)
-    return next(point["ask_below"] for point in [alone, *between] if point["f1"] >= enough)
+    needed = next(point["share"] for point in [alone, *between] if point["f1"] >= enough)
+    cheap = (point for point in [alone, *between] if point["share"] <= max(needed, _AFFORDABLE))
+    return max(cheap, key=lambda point: point["f1"])["ask_below"]
