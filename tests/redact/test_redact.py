@@ -108,7 +108,7 @@ def test_the_bound_is_the_binomial_tail(total, missed, recall):
     tail = sum(
         math.comb(total, k) * (1 - recall) ** k * recall ** (total - k) for k in range(missed + 1)
     )
-    assert shows({"names": total, "missed_names": missed}, recall) == (tail <= 1 - 0.8)
+    assert shows({"names": total, "missed_names": missed}, recall) == (tail <= 1 - 0.9)
 
 
 def test_the_threshold_comes_from_dev_or_the_reason_is_given(trained_path, tmp_path):
@@ -119,7 +119,7 @@ def test_the_threshold_comes_from_dev_or_the_reason_is_given(trained_path, tmp_p
     for options, message in [
         (
             {"recall": 0.98, "dev": SAMPLE / "dev.conll"},
-            "too small for --recall 0.98: that takes 80",
+            "too small for --recall 0.98: that takes 114",
         ),
         ({"recall": 0.98}, "pass --recall with --dev"),
         ({"threshold": 0.5, "labels": "PERSON"}, "the model's labels: LOC"),

@@ -16,7 +16,7 @@ from .folding import fold
 from .hiding import Chances
 from .task import LOWEST_THRESHOLD
 
-CONFIDENCE = 0.8
+CONFIDENCE = 0.9
 _THRESHOLDS = [float(f"{each:.2g}") for each in np.geomspace(LOWEST_THRESHOLD, 0.9, 61)]
 
 
