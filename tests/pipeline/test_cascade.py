@@ -86,10 +86,10 @@ def test_the_setting_runs_from_the_fast_model_to_the_transformer(project, nlp):
 @pytest.mark.parametrize(
     ("shares", "scores", "chosen"),
     [
-        pytest.param([0.1, 0.2, 0.3], [89, 89.5, 90], 0.8, id="the best that is affordable"),
-        pytest.param([0.1, 0.2, 0.3], [89, 89, 90], 0.6, id="the cheaper of two as good"),
+        pytest.param([0.1, 0.15, 0.2], [89, 89.5, 90], 0.8, id="the best that is affordable"),
+        pytest.param([0.1, 0.15, 0.2], [89, 89, 90], 0.6, id="the cheaper of two as good"),
         pytest.param([0.2, 0.4, 0.6], [82, 89, 90], 0.8, id="more where that gains little"),
-        pytest.param([0.1, 0.2, 0.3], [80, 79, 78], 0, id="none where nothing is gained"),
+        pytest.param([0.1, 0.15, 0.2], [80, 79, 78], 0, id="none where nothing is gained"),
     ],
 )
 def test_the_default_setting(shares, scores, chosen):

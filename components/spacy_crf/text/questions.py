@@ -12,7 +12,7 @@ from .layout import Layout
 _SURELY_OUTSIDE = 0.9
 # By its distance from a name, the share of the layers that a word goes through. The lower layers
 # take in the context, and the upper ones lose little without it.
-_DEPTHS = np.array([12, 6, 6, 4, 4, 3, 3, 3, 3]) / 12
+_DEPTHS = np.array([12, 11, 9, 9, 6, 6, 6, 6, 6]) / 12
 
 
 class Questions(NamedTuple):

@@ -32,7 +32,7 @@ from .quantize import (
 SETTINGS = 0.0, 0.6, 0.7, 0.8, 0.85, 0.9, 0.97, 1.0
 # The default is the best setting at which the transformer reads at most this share of the words,
 # or as much more as it takes to gain enough of what the best setting short of 1 gains.
-_AFFORDABLE, _ENOUGH = 0.2, 0.8
+_AFFORDABLE, _ENOUGH = 0.15, 0.8
 _FITTED_AT = 0.9
 _LIGHTEST, _HEAVIEST = 0.05, 5.0
 
