@@ -4,6 +4,7 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Callable
+from functools import lru_cache
 
 from .delimited import split_row
 
@@ -20,8 +21,7 @@ def split_rows(lines: list[str]) -> tuple[list[Row], int, Splitter]:
     spaced = all(_SPACED_CSV.match(line) for line in lines)
     best: tuple[int, list[Row], int, Splitter] = (-1, [], 0, _at_blanks)
     for split in SPLITTERS[2:] if spaced else SPLITTERS:
-        # Tags and words repeat, and a million copies of "B-PER" would take 50 MB.
-        rows = [tuple(map(sys.intern, split(line))) for line in lines]
+        rows = _shared_rows(lines, split)
         width, count = max(Counter(map(len, rows)).items(), key=lambda item: (item[1], item[0] > 1))
         fitting = count if width > 1 else 0
         if fitting > best[0]:
@@ -29,6 +29,12 @@ def split_rows(lines: list[str]) -> tuple[list[Row], int, Splitter]:
         if fitting == len(lines):
             break
     return _unquote(best[1], lines), *best[2:]
+
+
+def _shared_rows(lines: list[str], split: Splitter) -> list[Row]:
+    """Tags, words and whole rows repeat, and a million copies of each would take 50 MB."""
+    row_of = lru_cache(2**15)(lambda line: tuple(map(sys.intern, split(line))))
+    return list(map(row_of, lines))
 
 
 def _at_blanks(line: str) -> Row:

@@ -1,9 +1,11 @@
 """spaCy's DocBin."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import zlib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
+import srsly
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
@@ -83,8 +85,24 @@ def copied(docs: list[Doc], vocab: Vocab, keep_user_data: bool) -> list[Doc]:
 def write_docbin(docs: Iterable[Doc], path: Path) -> None:
     if path.suffix != ".spacy":
         raise InputError("must be named NAME.spacy, or spaCy will not read it", path)
-    with atomic_output(path) as draft:
-        DocBin(docs=docs, store_user_data=True).to_disk(draft)
+    packer = zlib.compressobj()
+    with atomic_output(path) as draft, draft.open("wb") as file:
+        file.writelines(map(packer.compress, _message(list(docs))))
+        file.write(packer.flush())
+
+
+def _message(docs: list[Doc]) -> Iterator[bytes]:
+    """`DocBin.to_bytes` holds five copies of the tokens' table, so that goes last, Doc by Doc."""
+    docbin, size = DocBin(store_user_data=True), 0
+    for doc in docs:
+        docbin.add(doc)
+        size += docbin.tokens[-1].nbytes
+        docbin.tokens[-1] = docbin.tokens[-1][:, :0].copy()
+    message = srsly.msgpack_loads(zlib.decompress(docbin.to_bytes()))
+    message["tokens"] = message.pop("tokens")
+    # msgpack's mark of no bytes gives way to that of `size` bytes.
+    yield srsly.msgpack_dumps(message).removesuffix(b"\xc4\x00") + b"\xc6" + size.to_bytes(4)
+    yield from (doc.to_array(docbin.attrs).tobytes("C") for doc in docs)
 
 
 def write_parts(parts: Mapping[str, Sequence[Doc]], folder: Path) -> None:
