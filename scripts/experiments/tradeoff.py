@@ -25,7 +25,7 @@ def plot_tradeoff(curve: list[Point], others: list[Point], path: Path) -> None:
             place = {"xytext": shift, "textcoords": "offset points"}
             axes.annotate(f"{title}, {f1:.1f}", (speed, f1), color=colour, **place)  # type: ignore[arg-type]
     speeds = [point.speed for point in curve + others]
-    axes.set(xscale="log", xlim=(min(speeds) / 1.5, max(speeds) * 5), ymargin=0.14)
+    axes.set(xscale="log", xlim=(min(speeds) / 1.5, max(speeds) * 9), ymargin=0.14)
     axes.set(xlabel="Speed on one core, times that of spaCy's ner", ylabel="Entity F1 on ned.testb")
     axes.xaxis.set_major_formatter("{x:g}")
     axes.set_axisbelow(True)
