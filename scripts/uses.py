@@ -66,7 +66,7 @@ def corrupt(docs: list[Doc], rng: random.Random) -> dict[tuple[int, int, int], s
         new, gone = Span(doc, start, end, label), [old] * (kind != "spurious")
         added = [token for token in new if not any(token in list(span) for span in gone)]
         places = {(number, token.i) for span in (new, *gone) for token in span}
-        if places & touched or any(token.ent_type or not token.is_alpha for token in added):
+        if places & touched or any(token.ent_type or not token.text.isalpha() for token in added):
             continue
         doc.set_ents([], outside=gone, default="unmodified")
         doc.set_ents([new] * (kind != "missed"), default="unmodified")
