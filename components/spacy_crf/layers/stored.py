@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import srsly
+from srsly.msgpack import Packer
 from thinc.api import Model
 
 from ..errors import InputError
@@ -61,8 +62,10 @@ def reading(place: Path | str) -> Iterator[None]:
 
 def dump_weights(model: Model) -> tuple[memoryview, bytes]:
     """thinc's msgpack in two parts, of which the last is its last value: the first's checksum."""
-    packed = srsly.msgpack_dumps(model.to_dict() | {_CHECKSUM: bytes(_CHECKSUM_BYTES)})
-    body = memoryview(packed)[:-_CHECKSUM_BYTES]
+    # `msgpack_dumps` would copy the packer's buffer, which for a large transformer has 2 GB.
+    packer = Packer(use_bin_type=True, autoreset=False)
+    packer.pack(model.to_dict() | {_CHECKSUM: bytes(_CHECKSUM_BYTES)})
+    body = packer.getbuffer()[:-_CHECKSUM_BYTES]
     return body, hashlib.sha256(body).digest()
 
 
