@@ -90,8 +90,8 @@ def test_a_checkpoint_of_other_text_is_refused(corpus, tmp_path_factory):
 
 
 def test_only_the_files_that_an_epoch_needs_are_read(corpus, monkeypatch):
-    read, load = [], DocBin.from_disk
-    monkeypatch.setattr(DocBin, "from_disk", lambda s, path: read.append(path) or load(s, path))
+    read, load = [], DocBin.from_bytes
+    monkeypatch.setattr(DocBin, "from_bytes", lambda s, data: read.append(data) or load(s, data))
     list(create_mixed_batcher(fives, corpus, tokens=20)(GOLD))
     assert len(read) == 3
 

@@ -75,7 +75,7 @@ def test_each_model_requires_its_own_library_from_this_version_on(wheels):
 
 def test_the_other_name_that_spacy_may_find_is_not_required():
     found = ["spacy_crf>=0.1.0", "spacy-crf-light>=0.1.1", "spacy-crf-addon"]
-    assert model_requirements(FULL, found, transformer=False)[1:] == ["spacy-crf-addon"]
+    assert model_requirements(FULL, found, extras=[])[1:] == ["spacy-crf-addon"]
 
 
 def test_a_light_install_over_an_older_one_gives_the_same_wheels(wheels, tmp_path, monkeypatch):
