@@ -82,6 +82,8 @@ def test_it_learns_inner_twin_and_crossing_spans_and_keeps_them(nlp):
 def test_a_text_too_long_for_its_scores_to_be_kept_gives_the_same(nlp, monkeypatch):
     expected = to_json(nlp(BANK * 3))
     monkeypatch.setattr("spacy_crf.pipeline.spans._KEPT_SCORES", 0)
+    # No chain may score the tags of all, or time would grow with the square of the labels.
+    monkeypatch.setattr(nlp.get_pipe("crf_spans").model.shims[0].runtime, "emissions", None)
     assert to_json(nlp(BANK * 3)) == expected
 
 

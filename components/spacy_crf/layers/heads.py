@@ -8,7 +8,6 @@ from spacy.tokens import Doc
 from thinc.api import Model, to_numpy
 from thinc.types import Floats2d
 
-from ..crf.blocks import Emit
 from ..crf.scores import ChainScores
 from ..errors import InputError
 from ..runtime.head import Head
@@ -68,14 +67,17 @@ def keep_tags(model: Model, tags: np.ndarray) -> None:
     model.set_dim("nO", len(tags), force=True)
 
 
-def score_words(model: Model, docs: list[Doc], layout: Layout) -> tuple[ChainScores, Emit]:
-    """`model.predict`, but emissions are left out, and given for the words that are asked for.
+def score_words(
+    model: Model, docs: list[Doc], layout: Layout
+) -> tuple[ChainScores, Callable[..., np.ndarray]]:
+    """`model.predict`, but emissions are given only for the words and tags that are asked for.
 
     Whole, those of a long text with many labels would take gigabytes.
     """
     if model.name != _HEAD_NAME:
         scores = model.predict(docs)
-        return scores, lambda words: scores.emissions[layout.first_token[words]]
+        found = scores.emissions[layout.first_token]
+        return scores, lambda words, tags=slice(None): found[words][:, tags]
     encoder, bridge = model.layers[0], cast(Bridge, model.shims[0])
     if reader := reader_of(encoder, layout):  # which spares it a second layout
         states, rows = reader.predict_words(encoder, docs, layout), np.arange(len(layout))
@@ -83,7 +85,11 @@ def score_words(model: Model, docs: list[Doc], layout: Layout) -> tuple[ChainSco
         states, rows = _joined(model, encoder.predict(docs)), layout.first_token
         check_numbers([states], "The encoder's output")  # loading checks no shared encoder
     head, states = bridge.runtime, np.ascontiguousarray(to_numpy(states), np.float32)
-    return head.without_emissions, lambda words: head.emissions(states, rows[words])
+
+    def emit(words: np.ndarray, tags: np.ndarray | None = None) -> np.ndarray:
+        return head.emissions_of(tags)(states, rows[words])
+
+    return head.without_emissions, emit
 
 
 def _joined(model: Model, rows: list[Floats2d]) -> Any:

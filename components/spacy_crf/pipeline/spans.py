@@ -135,7 +135,10 @@ class CRFSpanRecognizer(CRFEntityRecognizer):
         def emit(rows: np.ndarray) -> np.ndarray:
             if kept is None:
                 chain, words = np.divmod(rows, len(layout))
-                found = np.take_along_axis(of_words(words), chains.tags[chain], axis=1)
+                found = np.empty((len(rows), chains.tags.shape[1]), np.float32)
+                for number in np.unique(chain):
+                    own = chain == number
+                    found[own] = of_words(words[own], chains.tags[number])
             else:
                 found = kept.take(rows, axis=0)
             return found if presets is None else restrict(found, presets.permitted(rows))
