@@ -1,6 +1,5 @@
 """Cuts a Layout's words into a transformer's subwords."""
 
-from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -13,6 +12,7 @@ from ..crf.packing import ranges
 from ..text.inputs import Subwords
 from ..text.layout import Layout
 from ..text.words import Kind
+from .pieces import load_tokenizer
 from .rows import WordReader
 
 _ITEM_END = ","
@@ -38,28 +38,19 @@ class SubwordReader(WordReader):
 
 class Splitter:
     def __init__(self, saved: dict[str, Any]):
-        from tokenizers import Tokenizer
-
         self.saved = saved
-        tokenizer: Any = Tokenizer.from_str(saved["json"])
-        # A "[SEP]" in a text stays text. `transformers` asks for 0.x, and a light install gets 1.x.
-        if hasattr(tokenizer, "compile"):
-            tokenizer = tokenizer.compile()
-            self._encode = partial(tokenizer.encode, encode_special_tokens=True)
-            added = tokenizer.added_tokens
-        else:
-            tokenizer.encode_special_tokens = True
-            self._encode, added = tokenizer.encode, tokenizer.get_added_tokens_decoder()
-        self._special = {number for number, token in added.items() if token.special}
+        self._cut = load_tokenizer(saved["json"], saved["unknown"])
 
     def __call__(self, layout: Layout) -> Subwords:
         used, form_of = distinct(layout.form_of)
-        pieces = [self._split(layout.forms[form]) for form in used.tolist()]
+        forms = [*(layout.forms[form] for form in used.tolist()), _ITEM_END]
+        # Byte-level tokenizers know the start of a word by the space before it.
+        found = self._cut([f" {form}" for form in forms])
+        *pieces, mark = (ids or [self.saved["unknown"]] for ids in found)
         # It reads across sentences, so only a mark can show it where an item of a list ends.
         is_open = layout.kinds[layout.last_token[:-1]] <= Kind.OPEN_COMPOUND
         is_open &= layout.doc_of[1:] == layout.doc_of[:-1]
         if len(lasts := (layout.items[1:] & is_open).nonzero()[0]):
-            mark = self._split(_ITEM_END)
             form_of[lasts] += len(pieces)
             pieces += [ids + mark for ids in pieces]
         counts = np.array(list(map(len, pieces)))
@@ -72,9 +63,3 @@ class Splitter:
         depths = layout.depths.repeat(sizes)
         depths[~is_first] = depths[~is_first].clip(max=_LATER_SUBWORDS)
         return Subwords(ids, is_first & (depths == 1), lengths[lengths > 0], depths)
-
-    def _split(self, form: str) -> list[int]:
-        # Byte-level tokenizers know the start of a word by the space before it.
-        ids = self._encode(f" {form}", add_special_tokens=False).ids
-        unknown = self.saved["unknown"]
-        return [unknown if number in self._special else number for number in ids] or [unknown]
