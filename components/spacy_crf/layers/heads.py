@@ -75,9 +75,8 @@ def score_words(
     Whole, those of a long text with many labels would take gigabytes.
     """
     if model.name != _HEAD_NAME:
-        scores = model.predict(docs)
-        found = scores.emissions[layout.first_token]
-        return scores, lambda words, tags=slice(None): found[words][:, tags]
+        scores, rows = model.predict(docs), layout.first_token
+        return scores, lambda words, tags=slice(None): scores.emissions[rows[words]][:, tags]
     encoder, bridge = model.layers[0], cast(Bridge, model.shims[0])
     if reader := reader_of(encoder, layout):  # which spares it a second layout
         states, rows = reader.predict_words(encoder, docs, layout), np.arange(len(layout))
