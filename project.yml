@@ -26,6 +26,8 @@ vars:
   label_options: ""
   # For `nested`: a folder with the files of DaN+, where they cannot be downloaded.
   danplus: ""
+  # For `small`: a folder with the files of its corpora, where they cannot be downloaded.
+  corpora: ""
   # For `pos-peer`: CoNLL-U files of a Dutch treebank.
   treebank_train: ""
   treebank_test: ""
@@ -40,7 +42,9 @@ workflows:
   sample: [sample-convert, sample-train, sample-evaluate, sample-package]
   seeds: [fetch, convert, vectors, seeds-run]
   robustness: [fetch, convert, vectors, train, robustness-run]
-  small: [fetch, convert, vectors, small-run, new-label-run]
+  small: [small-run]
+  accurate: [small-run, accurate-sizes, accurate-conll, accurate-fine-tuned, accurate-benchmark]
+  new-label: [fetch, convert, vectors, new-label-run]
   distill-seeds: [fetch, convert, vectors, fetch-text, distill-teacher, distill-label, distill-seeds-run]
   few-labels: [fetch, convert, vectors, few-labels-run]
   uses: [fetch, convert, vectors, train, uses-run]
@@ -314,8 +318,29 @@ commands:
     script: ["python scripts/experiment.py configs/experiments/ladder.yml"]
 
   - name: small-run
-    help: "Train on 200 and 2,000 sentences, beside spaCy's ner"
-    script: ["python scripts/experiment.py configs/experiments/small.yml"]
+    help: "Train on seven small corpora with default settings, beside spaCy's ner"
+    script: ["python scripts/small.py metrics/small.json --corpora '${vars.corpora}'"]
+
+  - name: accurate-sizes
+    help: "Compare the accurate model with the fast one on more and more Dutch, on the dev set"
+    script:
+      - "python scripts/small.py metrics/size-50.json --only nl-news --systems accurate,fast --dev --sentences 50"
+      - "python scripts/small.py metrics/size-2000.json --only nl-news --systems accurate,fast --dev --sentences 2000"
+
+  - name: accurate-conll
+    help: "Train the accurate model on all of CoNLL-2002 Dutch, and the fast one with no vectors"
+    script: ["python scripts/small.py metrics/conll.json --only nl-conll --systems accurate,fast"]
+
+  - name: accurate-fine-tuned
+    help: "Fine-tune the accurate model's encoder on two small corpora"
+    script: ["python scripts/small.py metrics/fine_tuned.json --only en-music,hr-news --systems transformer"]
+
+  - name: accurate-benchmark
+    help: "Time the light wheels of an accurate model beside Hugging Face's pipeline"
+    script:
+      - >-
+        python scripts/benchmark_accurate.py training/small/hr-news-default-test/model
+        training/small/hr-news-default-test/test.conll metrics/benchmark_accurate.json
 
   - name: pos-peer-run
     help: "Score the tagger beside spaCy's, on CoNLL-2002 and on a treebank"

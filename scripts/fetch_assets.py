@@ -4,6 +4,7 @@ from pathlib import Path
 
 import typer
 
+from downloads.fetch import CATALOG
 from downloads.language import DEFAULT_VECTORS, fetch_language
 from spacy_crf.cli import run
 
@@ -15,7 +16,7 @@ def main(
     lang: str = typer.Option("nl", help="A language in the catalog."),
     vectors: str = typer.Option(DEFAULT_VECTORS, help="Path or URL of a .vec or .vec.gz file."),
     catalog: Path = typer.Option(
-        Path(__file__).parents[1] / "configs" / "assets.yml",
+        CATALOG,
         exists=True,
         show_default="configs/assets.yml",
         help="Addresses and checksums.",

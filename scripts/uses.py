@@ -33,8 +33,8 @@ app = typer.Typer(add_completion=False, help=__doc__)
 def redact(model: Path, corpus: Path, output: Path, recall: float = 0.98) -> None:
     """Choose the threshold on dev, and apply it to the raw test articles."""
     nlp = spacy.load(model)
-    dev = Trial(nlp, read_docs(corpus / "dev.spacy"), ["PER"]).choose(recall, "dev")
-    test = Trial(nlp, list(map(as_prose, read_docs(corpus / "test.spacy"))), ["PER"])
+    dev = Trial(nlp, read_docs(corpus / "dev.spacy"), ["PER"], "dev").choose(recall)
+    test = Trial(nlp, list(map(as_prose, read_docs(corpus / "test.spacy"))), ["PER"], "test")
     found = {"dev": dev, "test": test.at(dev["threshold"])}
     save(output, found)
     rows = [[name, *(f"{value:.4g}" for value in row.values())] for name, row in found.items()]

@@ -1,5 +1,8 @@
 import os
 
+# Before Hugging Face's client is imported. With no encoder to be had, `auto` trains the fast model.
+os.environ.update(HF_HUB_OFFLINE="1", HF_HUB_CACHE=f"{__file__}.no-cache")
+
 import pytest
 import spacy
 import torch

@@ -1,15 +1,10 @@
 """Tiny untrained Hugging Face encoders, with tokenizers made from the sample."""
 
-from importlib.util import find_spec
+import tokenizers
+import torch
+import transformers
 
 from models import FACTS, SAMPLE
-from support import require
-
-require(find_spec("transformers"), "the transformers extra")
-
-import tokenizers  # noqa: E402
-import torch  # noqa: E402
-import transformers  # noqa: E402
 
 POSITIONS = 42
 KINDS = ["wordpiece", "sentencepiece", "bytes"]

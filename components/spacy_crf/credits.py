@@ -1,10 +1,25 @@
-"""The sources that a model's card names, and the encoders in a config that they stand for."""
+"""What a model's card says of its sources and scores, and the encoders in its config."""
 
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 TRANSFORMER, QUANTIZED = "spacy_crf.TransformerEncoder", "spacy_crf.QuantizedEncoder"
+FROZEN = "spacy_crf.FrozenEncoder"
+DEFAULT_ENCODER = "google-bert/bert-base-multilingual-cased"
+_DEFAULT_CREDIT = {
+    "author": "Devlin, Chang, Lee and Toutanova (2019), Google",
+    "license": "Apache-2.0",
+    "url": f"https://huggingface.co/{DEFAULT_ENCODER}",
+}
+
+# What a card's scores are of.
+CHOSEN_ON_DEV = "the dev set, which also chose the epoch, so new text may score lower"
+ON_DEV = "the dev set, which the model was neither trained nor chosen on"
+CROSS_VALIDATED = (
+    "the training data by cross-validation. Each fold's model saw only a part of it, so this one "
+    "is likely to score a little higher"
+)
 
 
 def own_vectors_credit(path: Path) -> dict[str, str]:
@@ -12,7 +27,16 @@ def own_vectors_credit(path: Path) -> dict[str, str]:
 
 
 def encoder_credits(config: dict[str, Any]) -> list[dict[str, str]]:
-    return [_credit(encoder["name"]) for encoder in encoders_in(config, TRANSFORMER, QUANTIZED)]
+    found = encoders_in(config, TRANSFORMER, QUANTIZED, FROZEN)
+    return list(map(_credit, dict.fromkeys(encoder["name"] for encoder in found)))
+
+
+def is_fine_tuned(config: dict[str, Any]) -> bool:
+    return any(encoders_in(config, TRANSFORMER, QUANTIZED))
+
+
+def is_accurate(config: dict[str, Any]) -> bool:
+    return any(encoders_in(config, FROZEN))
 
 
 def is_quantized(config: dict[str, Any]) -> bool:
@@ -28,6 +52,13 @@ def encoders_in(section: dict[str, Any], *architectures: str) -> Iterator[dict[s
             yield from encoders_in(value, *architectures)
 
 
+def _is_path(encoder: str) -> bool:
+    """A folder may be gone by now, and its place is no part of a credit."""
+    return Path(encoder).is_dir() or Path(encoder).is_absolute() or len(Path(encoder).parts) > 2
+
+
 def _credit(encoder: str) -> dict[str, str]:
-    name = Path(encoder).resolve().name if Path(encoder).is_dir() else encoder
-    return {"name": f"Pretrained encoder: {name}", "license": "see its own card"}
+    name = Path(encoder).resolve().name if _is_path(encoder) else encoder
+    is_default = name in (DEFAULT_ENCODER, Path(DEFAULT_ENCODER).name)
+    known = _DEFAULT_CREDIT if is_default else {"license": "see its own card"}
+    return {"name": f"Pretrained encoder: {name}"} | known

@@ -10,7 +10,7 @@ _MODULES = {
     "parquet": ["pyarrow"],
     "ray": ["ray", "pyarrow", "pandas"],
     "transformers": ["transformers", "torch"],
-    "onnx": ["onnxruntime", "tokenizers", "onnx"],
+    "onnx": ["onnxruntime", "tokenizers"],
     "presidio": ["presidio_analyzer"],
     "torch": ["torch"],
     "seqeval": ["seqeval"],

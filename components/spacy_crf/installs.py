@@ -2,7 +2,7 @@
 
 from importlib import metadata
 
-__version__ = "0.1.2"
+__version__ = "0.1.3"
 
 FULL = "spacy-crf"
 LIGHT = "spacy-crf-light"

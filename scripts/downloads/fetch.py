@@ -11,18 +11,21 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from urllib.parse import urlsplit
 
+import srsly
+
 from spacy_crf.errors import InputError
 from spacy_crf.files import atomic_output
 
 from .sources import Unavailable, conda_install, conda_tool, download
 
 Report = Callable[[str], None]
+CATALOG = Path(__file__).parents[2] / "configs" / "assets.yml"
 
 
 @dataclass(frozen=True)
 class Asset:
     name: str
-    url: str  # of a zip file or a wheel
+    url: str  # of a zip file or a wheel, or with a slash at its end, of the files' folder
     conda: str | None
     files: dict[str, str]  # a path inside the asset, and its sha256
     credit: dict[str, str] = field(default_factory=dict)
@@ -53,6 +56,8 @@ def fetch(
             wrong = [name for name in lacking if (target / name).exists()]
             state = f"has the wrong checksum for {', '.join(wrong)}" if wrong else "is missing"
             advice = by_hand(asset.url, folder / file_name(asset.url))
+            if asset.url.endswith("/"):
+                advice = "\n".join(by_hand(asset.url + name, target / name) for name in lacking)
             raise Unavailable(f"{target} {state} ({reason}).\n{advice}") from None
         # Files that only another language needs are kept too: fetching again can take minutes.
         found = {name: path for name in asset.files if (path := _find(asset, name, tree))}
@@ -65,7 +70,29 @@ def fetch(
     report(f"{target}: taken from {origin}, with the right checksums")
 
 
+def fetch_listed(
+    name: str,
+    folder: Path,
+    report: Report,
+    needed: Iterable[str] | None = None,
+    local: Path | None = None,
+) -> Path:
+    """An asset of the catalog, whole unless `needed` names some files. Gives its folder."""
+    asset = Asset(name, **srsly.read_yaml(CATALOG)["assets"][name])
+    try:
+        fetch(asset, needed or asset.files, folder, report, local)
+    except Unavailable as advice:
+        raise InputError(str(advice)) from None
+    return folder / name
+
+
 def _unpack_first_source(asset: Asset, folder: Path, tree: Path, report: Report) -> str:
+    if asset.url.endswith("/"):
+        tree.mkdir()
+        for name in asset.files:
+            report(f"Downloading {asset.url}{name}")
+            download(asset.url + name, tree / name)
+        return asset.url
     archive = folder / file_name(asset.url)
     if archive.exists():
         _unzip(asset, archive, tree, str(archive))

@@ -65,7 +65,7 @@ def test_nested_spans_are_those_of_the_release(load):
 
 def test_a_project_of_the_release_builds_its_wheels(tmp_path):
     project = shutil.copytree(STORED / "project", tmp_path / "project")
-    run_lines(["python -m spacy project run all"], project, ["--vars.min_steps", "10"])
+    run_lines(["python -m spacy project run all ."], project, ["--vars.min_steps", "10"])
     assert "Scored on the dev set" in card(project)
 
 

@@ -14,6 +14,7 @@ from ..evaluation.corpus import Corpus
 from ..evaluation.tagged import renamed
 from ..pipeline.tagger import CRFTagger
 from ..text.marks import marks_of, set_marks
+from ..training.held_out import held_out_predictions
 from .pipelines import Model
 from .reading import Reader
 
@@ -42,8 +43,11 @@ def predict(
 ) -> tuple[Corpus, Corpus]:
     """The gold corpus, and the model's entities in its text."""
     gold, docs, fit_gold = reader.with_docs(data, nlp, column)
+    held_out = held_out_predictions(nlp, docs, gold.name)
+    if held_out and raw_text:
+        raise InputError("has its predictions on its own tokens; leave out --raw-text", gold.name)
     # Tokens that were cut to fit the gold spans would give those away.
-    found = Corpus.from_docs(run(nlp, docs, gold, raw_text or fit_gold), name)
+    found = Corpus.from_docs(held_out or run(nlp, docs, gold, raw_text or fit_gold), name)
     return gold, renamed(found, reader.labels)
 
 

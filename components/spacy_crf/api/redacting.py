@@ -88,11 +88,8 @@ def _try_on_dev(
         raise InputError(f"--labels takes the model's labels: {', '.join(sorted(known))}")
     if dev is None:
         return {"threshold": threshold}
-    trial = Trial(nlp, read_as_it_is(dev, nlp), labels)
-    if recall is None:
-        found = trial.at(threshold or 0)
-    else:
-        found = trial.choose(recall, str(dev) if is_path(dev) else "the dev set")
+    trial = Trial(nlp, read_as_it_is(dev, nlp), labels, str(dev) if is_path(dev) else "the dev set")
+    found = trial.at(threshold or 0) if recall is None else trial.choose(recall)
     say(_EXPECTED.format(**found))
     if recall is not None:
         say(_BOUND.format(CONFIDENCE, recall))

@@ -1,6 +1,7 @@
 """`audit` and `select`."""
 
 import io
+import tempfile
 import warnings
 from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
@@ -12,7 +13,7 @@ from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 from tqdm import tqdm
 
-from ..bulk.candidates import ask_for_candidates, entities_as_candidates, likely_spans
+from ..bulk.candidates import ask_for_candidates
 from ..bulk.on_cores import available_cores
 from ..bulk.records import ReadOptions
 from ..bulk.run import Run
@@ -29,12 +30,14 @@ from ..extras import require_extra
 from ..files import atomic_output
 from ..pipeline.tokenizer import read_markup
 from ..review.passages import Doubts, Pool
-from ..review.suspects import Audit, Opinion, in_words
+from ..review.suspects import Audit, in_words
+from ..scaffold.choice import ModelKind, check_request, choose_model
+from ..training.held_out import LEAST_LIKELY, Opinion, opinions_in
 from .corpora import check_apart
 from .pipelines import Model, on_disk
-from .progress import run_and_report
+from .progress import run_and_report, say
 from .tagging import Inputs, paths_of, sources_of
-from .training import train
+from .training import overrides_for, plan_for, train
 
 _DEV_TOKENS = 15_000  # enough to calibrate on
 
@@ -48,6 +51,8 @@ def audit(
     top: int = 200,
     lang: str = "xx",
     vectors: Model | None = None,
+    model: str = ModelKind.auto,
+    encoder: str | Path | None = None,
     folds: int = 4,
     epochs: int = 8,
     min_steps: int | None = None,
@@ -59,15 +64,22 @@ def audit(
     require_extra("torch", "An audit trains models, so it")
     if folds < 2:
         raise InputError("--folds must be 2 or more")
+    check_request(model, encoder, None, None)
     check_apart(corpus, [Path(path) for path in (output, html) if path], "file")
     target = choose_target(Path(output), to) if output else None
     read_markup(nlp := blank_pipeline(lang), True)
     docs = (source := Source(corpus, Reading(**reading))).read(nlp)
     source.reading.labels.note_unused()
-    options = {"lang": lang, "epochs": epochs, "min_steps": min_steps, "seed": seed}
-    with on_disk(vectors or "") as table:
-        options |= {"vectors": table, "nested": any(map(has_inner, docs))}
-        opinions = _cross_validate(docs, folds, workers or available_cores(), options)
+    if (opinions := opinions_in(docs)) is None:
+        options = {"lang": lang, "epochs": epochs, "min_steps": min_steps, "seed": seed}
+        choice = choose_model(model, str(encoder) if encoder else None, sum(map(len, docs)))
+        if choice.note:
+            say(choice.note)
+        with on_disk(vectors or "") as table:
+            options |= {"vectors": table, "nested": any(map(has_inner, docs))}
+            options |= {"encoder": choice.encoder}
+            judge = _by_accurate_models if choice.is_accurate else _by_fast_models
+            opinions = judge(docs, folds, workers or available_cores(), options)
     found = Audit(docs, opinions, str(source.name))
     suspects = list(map(found.describe, found.suspects))
     if html:
@@ -87,7 +99,23 @@ def audit(
     return suspects
 
 
-def _cross_validate(
+def _by_accurate_models(
+    docs: list[Doc], folds: int, workers: int, options: dict[str, Any]
+) -> list[Opinion]:
+    from ..scaffold.direct import prepare_training
+    from ..training.run import held_out_opinions
+
+    sources = options["vectors"], None, None, options["encoder"]
+    reading = {"nested": options["nested"]}
+    plan = plan_for({"data": docs}, reading, *sources, lang=options["lang"], name="audit")
+    overrides = overrides_for(options["seed"], options["epochs"], options["min_steps"])
+    with tempfile.TemporaryDirectory() as scratch:
+        config, _ = prepare_training(plan, Path(scratch))
+        found = iter(held_out_opinions(config, overrides, workers, folds))
+    return [next(found) if len(doc) else Opinion([], []) for doc in docs]
+
+
+def _by_fast_models(
     docs: list[Doc], folds: int, workers: int, options: dict[str, Any]
 ) -> list[Opinion]:
     shares = dict.fromkeys((f"fold {number}" for number in range(1, folds)), 1 / folds)
@@ -119,10 +147,10 @@ def _opinions(packed: list[bytes], fold: int, options: dict[str, Any]) -> list[O
             size += len(doc)
     with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()), warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        nlp = train(rest, dev=dev, **options)
-    ask_for_candidates(nlp, 0.001)
+        nlp = train(rest, dev=dev, model=ModelKind.fast, **options)
+    ask_for_candidates(nlp, LEAST_LIKELY)
     tagged = nlp.pipe(map(bare, DocBin().from_bytes(packed[fold]).get_docs(nlp.vocab)))
-    return [Opinion(entities_as_candidates(doc), likely_spans(doc)) for doc in tagged]
+    return [Opinion.of([(0, doc)]) for doc in tagged]
 
 
 def select(

@@ -1,5 +1,6 @@
 """`init` and `train`."""
 
+import shutil
 import tempfile
 from collections.abc import Mapping
 from contextlib import ExitStack
@@ -10,10 +11,18 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from ..bulk.on_cores import available_cores
 from ..data.corpus import Data
 from ..data.options import Reading
+from ..errors import InputError
 from ..extras import require_extra
+from ..files import atomic_output
+from ..scaffold.choice import FELL_BACK, ModelKind
+from ..training.folds import FOLDS
+from ..training.held_out import HELD_OUT_NAME
+from .corpora import check_apart
 from .pipelines import Model, on_disk
+from .progress import say
 
 
 def init(
@@ -21,6 +30,8 @@ def init(
     data: Data,
     *,
     lang: str | None = None,
+    model: str = ModelKind.auto,
+    encoder: str | Path | None = None,
     dev: Data | None = None,
     test: Data | None = None,
     vectors: Model | None = None,
@@ -36,7 +47,8 @@ def init(
 
     check_empty(Path(folder))
     given = {"data": data, "dev": dev, "test": test}
-    plan = _plan(given, reading, vectors, base, transformer, lang=lang, name=name, markup=markup)
+    options = {"lang": lang, "name": name, "markup": markup, "model": model}
+    plan = plan_for(given, reading, vectors, base, transformer, encoder, **options)
     write_project(plan, Path(folder))
     docs: dict[str, list[Doc]] = plan.docs
     return {"name": f"{plan.nlp.lang}_{plan.name}", "docs": docs}
@@ -46,6 +58,8 @@ def train(
     data: Data,
     *,
     lang: str | None = None,
+    model: str = ModelKind.auto,
+    encoder: str | Path | None = None,
     dev: Data | None = None,
     vectors: Model | None = None,
     base: Model | None = None,
@@ -57,24 +71,44 @@ def train(
     min_steps: int | None = None,
     threads: int | None = None,
     gpu_id: int = -1,
+    held_out: str | Path | None = None,
     **reading: Any,
 ) -> Language:
-    """Train the pipeline that `init` and `run all` would, and give it."""
+    """Train the pipeline that `init` and `run all` would, and give it.
+
+    `held_out` names a .spacy file for what the accurate model's cross-validation predicts.
+    """
     require_extra("torch", "Training")
     from ..scaffold.direct import describe, prepare_training
 
     given = {"data": data, "dev": dev}
-    plan = _plan(given, reading, vectors, base, transformer, lang=lang, name=name, markup=markup)
-    lengths = {"epochs": epochs, "min_steps": min_steps}
-    overrides = {f"initialize.after_init.{key}": n for key, n in lengths.items() if n is not None}
+    if held_out:
+        check_apart(data, [Path(held_out)], "file")
+        if dev is not None or Path(held_out).suffix != ".spacy":
+            raise InputError("`held_out` takes the place of `dev`, and must be named NAME.spacy")
+    options = {"lang": lang, "name": name, "markup": markup, "model": model}
+    plan = plan_for(given, reading, vectors, base, transformer, encoder, **options)
+    if held_out and not plan.choice.is_accurate:
+        raise InputError("only the accurate model cross-validates; leave out `held_out`")
+    threads = threads or min(2 if transformer or plan.choice.is_accurate else 1, available_cores())
     with tempfile.TemporaryDirectory() as scratch:
         config, sources = prepare_training(plan, Path(scratch))
-        threads = threads or (2 if transformer else 1)
-        output, overrides = Path(scratch, "training"), overrides | {"system.seed": seed}
+        output, overrides = Path(scratch, "training"), overrides_for(seed, epochs, min_steps)
         nlp = spacy.load(
             train_from_config(config, output, overrides, threads=threads, gpu_id=gpu_id)
         )
+        if held_out:
+            with atomic_output(Path(held_out)) as draft:
+                shutil.copyfile(output / HELD_OUT_NAME, draft)
+    if plan.choice.fell_back:
+        say(FELL_BACK)
     return describe(nlp, plan, sources)
+
+
+def overrides_for(seed: int, epochs: int | None, min_steps: int | None) -> dict[str, int]:
+    lengths = {"epochs": epochs, "min_steps": min_steps}
+    overrides = {f"initialize.after_init.{key}": n for key, n in lengths.items() if n is not None}
+    return overrides | {"system.seed": seed}
 
 
 def train_from_config(
@@ -85,21 +119,23 @@ def train_from_config(
     gpu_id: int = -1,
     threads: int = 1,
     resume: bool = False,
+    folds: int = FOLDS,
 ) -> Path:
     """The command `train`. Gives the folder of the best pipeline."""
     require_extra("torch", "Training")
     from ..training import run
 
-    run.train(Path(config), Path(output), dict(overrides or {}), gpu_id, threads, resume)
+    run.train(Path(config), Path(output), dict(overrides or {}), gpu_id, threads, resume, folds)
     return Path(output, "model-best")
 
 
-def _plan(
+def plan_for(
     given: dict[str, Data | None],
     reading: dict[str, Any],
     vectors: Model | None,
     base: Model | None,
     transformer: str | Path | None,
+    encoder: str | Path | None,
     **options: Any,
 ) -> Any:
     from ..scaffold.plan import make_plan
@@ -109,4 +145,8 @@ def _plan(
         for key, model in ("vectors", vectors), ("base", base):
             options[key] = stack.enter_context(on_disk(model)) if model else None
         options["transformer"] = transformer and str(transformer)
-        return make_plan(data, Reading(**reading), **options)
+        options["encoder"] = encoder and str(encoder)
+        plan = make_plan(data, Reading(**reading), **options)
+    if plan.choice.note:
+        say(plan.choice.note)
+    return plan

@@ -10,7 +10,7 @@ from ..confidence import get_confidence
 from ..entities import entities_of
 from .formats import Rows, to_json
 
-_SPANS_KEY = "spacy_crf.candidates"
+CANDIDATES_KEY = "spacy_crf.candidates"
 _LEAVE_ENTITIES = {"attribute_ruler", "merge_entities", "doc_cleaner"}  # though they do not say so
 
 Candidate = tuple[int, int, str, float]  # first character, end, label, probability
@@ -31,11 +31,11 @@ def ask_for_candidates(nlp: Language, threshold: float) -> None:
     """Only where `crf_ner` has the last word on entities do its candidates describe them."""
     writers = [name for name in nlp.pipe_names if may_write_entities(nlp.get_pipe_config(name))]
     if writers and nlp.get_pipe_meta(writers[-1]).factory in ("crf_ner", "crf_cascade"):
-        vars(nlp.get_pipe(writers[-1])).update(spans_key=_SPANS_KEY, threshold=threshold)
+        vars(nlp.get_pipe(writers[-1])).update(spans_key=CANDIDATES_KEY, threshold=threshold)
 
 
 def candidates_of(doc: Doc) -> list[Candidate] | None:
-    if (group := doc.spans.get(_SPANS_KEY)) is None:
+    if (group := doc.spans.get(CANDIDATES_KEY)) is None:
         return None
     pairs = zip(group, group.attrs["scores"], strict=True)
     return [(span.start_char, span.end_char, span.label_, round(p, 4)) for span, p in pairs]

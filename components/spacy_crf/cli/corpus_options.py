@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from ..data.options import BadSpans, Offsets, Reading
+from ..scaffold.choice import ModelKind
 from .shared_options import with_options
 
 Source = Annotated[Path, Argument(help="Annotated data in any format: a file or a folder.")]
@@ -15,6 +16,16 @@ Lang = Annotated[
 ]
 Config = Annotated[
     Path | None, Option(help="Training config whose language and tokenizer cut the text.")
+]
+Model = Annotated[
+    ModelKind,
+    Option(case_sensitive=False, help="auto takes the accurate one but for huge corpora."),
+]
+Encoder = Annotated[
+    str | None,
+    Option(
+        help="The accurate model's encoder, by name or folder.", show_default="multilingual BERT"
+    ),
 ]
 
 

@@ -7,6 +7,7 @@ from .. import api, shell
 from ..data.counts import describe_corpus
 from ..data.labels import LabelMap
 from ..extras import require_extra
+from ..scaffold.choice import ModelKind
 from . import corpus_options as options
 
 
@@ -15,17 +16,20 @@ def init(
     folder: Path = typer.Argument(help="A new or empty folder for the project."),
     data: Path = typer.Option(help="Annotated data in any format: a file or a folder."),
     lang: str | None = typer.Option(None, help="A spaCy language code. Needed without --base."),
-    dev: Path | None = typer.Option(None, help="A dev set. Else a fifth of --data is set aside."),
+    model: options.Model = ModelKind.auto,
+    encoder: options.Encoder = None,
+    dev: Path | None = typer.Option(None, help="A dev set. Else a part of --data is held out."),
     test: Path | None = typer.Option(None, help="A held-out set for the final scores."),
     vectors: str | None = typer.Option(None, help="A .vec or .vec.gz file, or a spaCy pipeline."),
     base: str | None = typer.Option(None, help="A trained crf_ner pipeline to go on from."),
-    transformer: str | None = typer.Option(None, help="A Hugging Face encoder's name or folder."),
+    transformer: str | None = typer.Option(None, help="A Hugging Face encoder to fine-tune."),
     name: str = typer.Option("ner", help="The package is called LANG_NAME."),
     markup: bool = typer.Option(True, help="Read past HTML and Markdown."),
     **reading: Any,
 ) -> None:
     """Write a spaCy project that turns your own corpus into a wheel."""
     sources: dict[str, Any] = {"vectors": vectors, "base": base, "transformer": transformer}
+    sources |= {"model": model, "encoder": encoder}
     written = api.init(
         folder, data, lang=lang, dev=dev, test=test, name=name, markup=markup, **sources, **reading
     )
@@ -46,7 +50,7 @@ def fill(
     base: str = typer.Argument(help="The trained crf_ner pipeline."),
     output_dir: Path = typer.Argument(help="Folder for the filled .spacy files."),
     train: Path = typer.Option(help="Labels that this set lacks are filled in."),
-    dev: Path = typer.Option(),
+    dev: Path | None = typer.Option(None),
     test: Path | None = typer.Option(None),
     map: str = typer.Option("", help="What becomes of the base's labels."),
 ) -> None:
@@ -54,5 +58,6 @@ def fill(
     require_extra("torch", "Going on from a trained model")
     from ..scaffold.base import fill_corpus
 
-    parts = {"train": train, "dev": dev} | ({"test": test} if test else {})
+    given = {"train": train, "dev": dev, "test": test}
+    parts = {name: path for name, path in given.items() if path}
     fill_corpus(base, parts, output_dir, LabelMap(map))

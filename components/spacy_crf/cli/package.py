@@ -4,6 +4,8 @@ import typer
 
 from .. import api, kernels
 from ..shell import command_line
+from ..wheels.card import read_card
+from .output import print_lines
 
 _NO_KERNELS = (
     "Note: spacy-crf was installed without GCC or Clang, so these wheels tag with NumPy alone, "
@@ -42,3 +44,5 @@ def package(
     for title, pair in ("To install", wheels[:2]), ("Or, to tag without torch", wheels[2:]):
         if pair:
             typer.echo(f"{title}:\n  {command_line('pip', 'install', *map(Path.absolute, pair))}")
+    for notes in filter(None, (read_card(path).get("notes") for path in meta)):
+        print_lines([f"On its card: {notes}"])

@@ -9,6 +9,7 @@ from .. import api
 from ..data.write import Target
 from ..evaluation.tables import Table
 from ..review.suspects import in_words
+from ..scaffold.choice import ModelKind
 from . import corpus_options, evaluation_options, tag_options
 from .output import check_outputs, print_tables, save_json
 
@@ -28,6 +29,8 @@ def audit(
     show: evaluation_options.Show = 10,
     lang: Annotated[str, Option(help="A spaCy language code.")] = "xx",
     vectors: Annotated[str | None, Option(help="A .vec file or a spaCy pipeline.")] = None,
+    model: corpus_options.Model = ModelKind.auto,
+    encoder: corpus_options.Encoder = None,
     folds: Annotated[int, Option(min=2, help="The models to train.")] = 4,
     epochs: Annotated[int, Option(min=1, help="Of each.")] = 8,
     min_steps: Annotated[int | None, Option(min=0, help="Of each.", show_default="400")] = None,

@@ -10,11 +10,15 @@ from .scores import ChainScores, restrict
 
 
 def crf_loss(
-    scores: ChainScores, permitted: np.ndarray, packing: Packing
+    scores: ChainScores, permitted: np.ndarray, packing: Packing, margin: float = 0.0
 ) -> tuple[float, ChainScores]:
-    """The negative log-probability of all permitted paths together, and its gradient."""
+    """The negative log-probability of all permitted paths together, and its gradient.
+
+    Each tag that is not permitted gets a head start of `margin` (Gimpel and Smith, 2010).
+    """
     chain = Chain.of(scores)
-    free = Posterior(scores.emissions, chain, packing)
+    rivals = np.where(permitted, scores.emissions, scores.emissions + margin)
+    free = Posterior(rivals, chain, packing)
     gold = Posterior(restrict(scores.emissions, permitted), chain, packing)
     gradient = ChainScores(*(a - b for a, b in zip(free.gradient(), gold.gradient(), strict=True)))
     return max(free.log_partition - gold.log_partition, 0.0), gradient

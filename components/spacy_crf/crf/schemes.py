@@ -45,6 +45,10 @@ class Scheme:
         self.continues = unfinished[:, None] & ~self.may_start & (self.label[:, None] == self.label)
         self.may_follow = self.continues | (self.may_end[:, None] & self.may_start)
 
+    def groups(self) -> np.ndarray:
+        """(tags, groups): marks the tags of each label, and those of each prefix."""
+        return np.hstack([each[:, None] == np.unique(each) for each in (self.label, self.prefix)])
+
     def tag(self, labels: np.ndarray, prefix: int | np.ndarray) -> np.ndarray:
         return 1 + labels * self._n_prefixes + prefix
 

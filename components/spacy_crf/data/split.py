@@ -13,19 +13,21 @@ from ..errors import InputError
 logger = logging.getLogger(__name__)
 
 
+def text_key(doc: Doc) -> str:
+    """Docs whose texts differ only in case, spacing or Unicode form are one document."""
+    return "".join(unicodedata.normalize("NFKC", doc.text).casefold().split())
+
+
 def split_docs(
     docs: Sequence[Doc],
     shares: Mapping[str, float],
     seed: int,
     advice: str | None = "try another --seed",
 ) -> dict[str, list[Doc]]:
-    """Give each named part its share of the distinct documents, and "train" the rest.
-
-    Docs whose texts differ only in case, spacing or Unicode form are one document.
-    """
+    """Give each named part its share of the distinct documents, and "train" the rest."""
     if sum(shares.values()) >= 1:
         raise InputError(f"the shares of {' and '.join(shares)} leave nothing to train on")
-    keys = ["".join(unicodedata.normalize("NFKC", doc.text).casefold().split()) for doc in docs]
+    keys = list(map(text_key, docs))
     # Sorted, so that the order of the file plays no part.
     distinct = sorted(set(keys) - {""})
     if len(distinct) <= len(shares):

@@ -27,6 +27,16 @@ def from_counts(correct: int, predicted: int, support: int) -> Scores:
     }
 
 
+def as_performance(scores: Scores, prefix: str) -> dict[str, Any]:
+    """Under the names that a pipeline's meta gives them."""
+    per_type = {
+        label: {name[0]: float(row[name]) for name in MEASURES} | {"support": int(row["support"])}
+        for label, row in scores.get("per_type", {}).items()
+    }
+    overall = {f"{prefix}_{name[0]}": float(scores[name]) for name in MEASURES}
+    return overall | {f"{prefix}_per_type": per_type}
+
+
 def correctness(predicted: list[Entity], gold: list[Entity]) -> np.ndarray:
     """Mark the entities of `predicted` that are in `gold`."""
     keys = {entity.key for entity in gold}

@@ -2,6 +2,8 @@
 
 import contextlib
 from collections import Counter
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from spacy.tokens import Doc
@@ -15,11 +17,15 @@ from ..runtime.encoder import Encoder
 from ..text.inputs import UNKNOWN_WORD, Text
 from ..text.layout import Layout, check_ignore
 from . import vectors as vector_table
+from .adversary import Adversary
 from .features import N_SHAPE_FLAGS, N_SPECIAL_CHARS, Featurizer, learn_lexicon
+from .frozen import FROZEN_NAME, measure_states
 from .rows import WordReader, encode_tokens
 
 ENCODER_NAME = "spacy_crf.bilstm_encoder"
 _SENTENCE_AND_DOC = "lstm_width", "lstm_depth", "memory", "attention"
+_NO_EMBEDDING = {"word_width": 0, "max_words": 0, "word_from_vectors": False, "word_dropout": 0}
+_WORD_SHARE = 0.2  # at first, or the model would lean on spellings and not learn from the states
 _LOWEST = dict.fromkeys(["char_width", "char_kernel", "max_chars", "lstm_depth"], 1)
 _LOWEST |= dict.fromkeys(["word_width", "max_words", "char_filters", "projection", "lstm_width"], 0)
 
@@ -68,7 +74,33 @@ def build_bilstm_encoder_v2(
     return _build(dict(locals()))
 
 
-def _build(settings: dict[str, Any]) -> Model[list[Doc], list[Floats2d]]:
+def build_bilstm_encoder_v3(
+    *,
+    pretrained: Model,
+    adversary: float = 0.0625,
+    static_vectors: bool | None = None,
+    shapes: bool = True,
+    char_width: int = 24,
+    char_filters: int = 64,
+    char_kernel: int = 3,
+    max_chars: int = 20,
+    projection: int = 192,
+    lstm_width: int = 96,
+    lstm_depth: int = 1,
+    memory: bool = False,
+    attention: bool = True,
+    ignore: list[str] = ["emoji", "url"],  # noqa: B006
+) -> Model[list[Doc], list[Floats2d]]:
+    """It reads a frozen encoder's states in place of a learnt embedding, so it keeps no words."""
+    settings = dict(locals())
+    if settings.pop("pretrained").name != FROZEN_NAME or projection < 1:
+        raise ValueError("`pretrained` must be a spacy_crf.FrozenEncoder, and `projection` over 0.")
+    return _build(settings | _NO_EMBEDDING, pretrained)
+
+
+def _build(
+    settings: dict[str, Any], pretrained: Model | None = None
+) -> Model[list[Doc], list[Floats2d]]:
     settings["ignore"] = list(check_ignore(settings["ignore"]))
     for name, lowest in _LOWEST.items():
         if settings[name] < lowest:
@@ -80,10 +112,14 @@ def _build(settings: dict[str, Any]) -> Model[list[Doc], list[Floats2d]]:
         dims={"nO": 2 * settings["lstm_width"] or settings["projection"] or None},
         attrs={"settings": settings, "lexicon": None, "dropout_rate": 0.0},
         shims=[EncoderBridge()],
+        layers=[pretrained] if pretrained else [],
+        refs={"pretrained": pretrained} if pretrained else {},
     )
 
 
 class EncoderBridge(WordReader):
+    adversary: Adversary | None = None
+
     def __init__(self) -> None:
         super().__init__("encoder", Encoder)
         self._featurizer: Featurizer | None = None
@@ -99,8 +135,15 @@ class EncoderBridge(WordReader):
             distinct(groups)[1],
             layout.doc_of,
             self.featurizer(model.attrs["lexicon"], docs[0].vocab.vectors),
+            partial(model.layers[0].predict, (docs, layout)) if model.layers else None,
         )
         return text, model.attrs["dropout_rate"]
+
+    def begin_words(self, model: Model, docs: list[Doc], layout: Layout) -> tuple[list, Callable]:
+        if self.adversary is None:
+            return super().begin_words(model, docs, layout)
+        inputs, shape = self.inputs(model, docs, layout), (len(layout), self.cfg["state_width"])
+        return self.adversary.begin_update(self.trainer, inputs, shape, model.ops)
 
     def featurizer(self, lexicon: dict[str, Any], vectors: Vectors) -> Featurizer:
         """Vectors come from the Docs, as a sourced component keeps its old pipeline's vocab."""
@@ -144,6 +187,9 @@ def _initialize(model: Model, X: list[Doc] | None = None, Y: Any = None) -> None
     layout = Layout(X, settings["ignore"])
     counts = Counter(layout.forms[form] for form in layout.form_of.tolist())
     words, chars = learn_lexicon(counts, settings["max_words"])
+    of_states = {}
+    if model.layers:
+        words, of_states["state_width"] = Counter(), model.layers[0].initialize().get_dim("nO")
     needs_vectors = static or from_vectors
     model.attrs["lexicon"] = {
         "words": list(words),
@@ -166,7 +212,15 @@ def _initialize(model: Model, X: list[Doc] | None = None, Y: Any = None) -> None
             "n_chars": len(chars) + N_SPECIAL_CHARS,
         },
         **{name: settings[name] for name in _SENTENCE_AND_DOC if name in settings},
+        **of_states,
     )
+    if model.layers:
+        mixer, (mean, scale) = (
+            bridge.module.mixer,
+            measure_states(model.layers[0], X, layout.ignore),
+        )
+        mixer.mean[:], mixer.scale[:] = mixer.mean.new_tensor(mean), mixer.mean.new_tensor(scale)
+        bridge.module.words.normalize.weight.data.fill_(_WORD_SHARE)
     if settings["word_dropout"]:
         # Rare words are hidden most, so that the model learns to do without them.
         rates = [max(1 / (1 + seen), settings["word_dropout"]) for seen in words.values()]

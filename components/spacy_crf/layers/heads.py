@@ -23,6 +23,17 @@ def build_crf(tok2vec: Model[list[Doc], list[Floats2d]]) -> Model[list[Doc], Cha
     return _build(tok2vec, crf=True)
 
 
+def build_crf_v2(
+    tok2vec: Model[list[Doc], list[Floats2d]], margin: float = 2.0, related_tags: bool = True
+) -> Model[list[Doc], ChainScores]:
+    """Both settings change only how it learns. docs/configuration.md describes them."""
+    if margin < 0:
+        raise ValueError(f"`margin` must be at least 0, not {margin}.")
+    model = _build(tok2vec, crf=True)
+    model.attrs.update(margin=margin, related_tags=related_tags)
+    return model
+
+
 def build_softmax(tok2vec: Model[list[Doc], list[Floats2d]]) -> Model[list[Doc], ChainScores]:
     return _build(tok2vec, crf=False)
 

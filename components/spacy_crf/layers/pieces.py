@@ -24,6 +24,11 @@ def load_tokenizer(saved: str, unknown: int) -> Cut:
     return lambda texts: [[unknown if n in special else n for n in ids] for ids in cut(texts)]
 
 
+def in_ascii(saved: str) -> str:
+    """Python then keeps it in one byte a character, and not four."""
+    return json.dumps(json.loads(saved), separators=(",", ":"))
+
+
 def _compiled(saved: str) -> Cut:
     from tokenizers import Tokenizer
 

@@ -6,8 +6,12 @@ from typing import Any, NamedTuple
 import torch
 
 from ..errors import InputError
+from ..nn.bert import BERT_FAMILY, is_like_bert
+from .download import find_encoder, first_line
 
 _ATTENTION_DROPOUT = re.compile(r"attention_(probs_)?dropout")
+# Of its layers. The last ones serve the task of its pretraining, and say less about a word.
+_DEPTH_SHARE = 0.75
 
 
 class Pretrained(NamedTuple):
@@ -29,14 +33,47 @@ def load_config_and_tokenizer(name: str) -> tuple[Any, Any]:
 
 
 def load_pretrained(name: str, attention_dropout: bool, lang: str = "") -> Pretrained:
-    from transformers import AutoModel
-
     config, tokenizer = load_config_and_tokenizer(name)
     if config.model_type == "xmod" and config.default_language is None:
         config.default_language = _adapter(config.languages, lang, name)
     if not attention_dropout:
         # With it, a CPU cannot use the fused attention kernel.
         config.update({key: 0.0 for key in config.to_dict() if _ATTENTION_DROPOUT.match(key)})
+    return _with_weights(name, config, tokenizer)
+
+
+def describe_frozen(name: str, revision: str | None) -> tuple[str, Any, Any]:
+    """The folder, config and tokenizer of an encoder that can be put in 8 bits."""
+    folder = str(find_encoder(name, revision).folder)
+    config, tokenizer = load_config_and_tokenizer(folder)
+    if not is_like_bert(config.to_dict()):
+        raise InputError(
+            f"is a {config.model_type}, and the accurate model reads only encoders that are built "
+            f"as {BERT_FAMILY}. Name one of those, or fine-tune this one with --transformer",
+            name,
+        )
+    return folder, config, tokenizer
+
+
+def load_lower_layers(name: str, revision: str | None, n_layers: int | None) -> Pretrained:
+    from transformers import logging
+
+    folder, config, tokenizer = describe_frozen(name, revision)
+    depth = config.num_hidden_layers
+    if n_layers and n_layers > depth:
+        raise InputError(f"has {depth} layers, so `layers` cannot be {n_layers}", name)
+    config.num_hidden_layers = n_layers or max(round(depth * _DEPTH_SHARE), min(depth, 6))
+    verbosity = logging.get_verbosity()
+    logging.set_verbosity_error()  # it would list the upper layers as unexpected
+    try:
+        return _with_weights(folder, config, tokenizer)
+    finally:
+        logging.set_verbosity(verbosity)
+
+
+def _with_weights(name: str, config: Any, tokenizer: Any) -> Pretrained:
+    from transformers import AutoModel
+
     options = {"config": config, "dtype": torch.float32, "output_loading_info": True}
     network, report = _load(AutoModel, name, **options)
     if 2 * len(report["missing_keys"]) > len(network.state_dict()):
@@ -78,7 +115,7 @@ def _load(loader: Any, name: str, **options: Any) -> Any:
     except Exception as error:  # each library under it has its own errors for a damaged file
         raise InputError(
             "cannot be loaded. Give a model's name on the Hugging Face Hub, which must be "
-            f"reachable, or a folder that `save_pretrained` wrote ({_first_line(error)})",
+            f"reachable, or a folder that `save_pretrained` wrote ({first_line(error)})",
             name,
         ) from None
 
@@ -89,7 +126,7 @@ def _fast_tokenizer(name: str) -> Any:
     try:
         tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
     except Exception as error:
-        cause = f" ({_first_line(error)})"
+        cause = f" ({first_line(error)})"
     else:
         # With no files, transformers makes a tokenizer that knows only the special tokens.
         if (
@@ -101,7 +138,3 @@ def _fast_tokenizer(name: str) -> Any:
     raise InputError(
         f"has no fast tokenizer. Choose a model with a tokenizer.json, or add one{cause}", name
     )
-
-
-def _first_line(error: Exception) -> str:
-    return str(error).strip().partition("\n")[0].rstrip(".")

@@ -17,6 +17,9 @@ class WordReader(Bridge):
         """The arguments of the torch module. The runtime takes the first."""
         raise NotImplementedError
 
+    def begin_words(self, model: Model, docs: list[Doc], layout: Layout) -> tuple[list, Callable]:
+        return self.trainer.begin_update(self.inputs(model, docs, layout), model.ops)
+
     def predict_words(self, model: Model, docs: list[Doc], layout: Layout) -> Any:
         self.check_built()
         inputs = self.inputs(model, docs, layout)
@@ -41,8 +44,7 @@ def encode_tokens(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[F
     if not layout:
         return [model.ops.alloc2f(len(doc), width) for doc in docs], lambda gradients: []
     if is_train:
-        inputs = reader.inputs(model, docs, layout)
-        (rows,), backprop_rows = reader.trainer.begin_update(inputs, model.ops)
+        (rows,), backprop_rows = reader.begin_words(model, docs, layout)
     else:
         rows = model.ops.asarray(reader.predict_words(model, docs, layout))
 

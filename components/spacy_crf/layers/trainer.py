@@ -17,6 +17,7 @@ from thinc.api import Ops, Optimizer, get_torch_default_device, torch2xp, xp2tor
 from ..nn.cache import forget_derived
 from ..nn.encoder import Encoder
 from ..nn.head import Head
+from ..nn.kinship import Kinship
 from ..nn.transformer import Transformer
 from ..runtime.weights import Weights
 
@@ -54,6 +55,7 @@ class Trainer:
         self.module = module.to(self.device).eval()
         self._trainee: Any = None
         self._optimizer: Any = None
+        self._kinship: Kinship | None = None
         self._updates = 0
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -102,6 +104,11 @@ class Trainer:
             self._trainee = copy.deepcopy(self.module, frozen).train()
             self._optimizer = torch.optim.Adam(_trainable(self._trainee), fused=True)
 
+    def relate_tags(self, groups: Callable[[], np.ndarray]) -> None:
+        """Of a head."""
+        self._start_training()
+        self._kinship = self._kinship or Kinship(self._trainee.output, groups())
+
     def training_state(self) -> dict[str, Any] | None:
         """What saving leaves out: the weights before averaging, and Adam's moments."""
         if self._trainee is None:
@@ -122,16 +129,19 @@ class Trainer:
         weights = [] if self._trainee is None else _trainable(self._trainee)
         if all(weight.grad is None for weight in weights):
             return False
-        self._optimizer.param_groups[0].update(
-            lr=float(optimizer.learn_rate * rate_scale),
-            betas=(optimizer.b1, optimizer.b2),
-            eps=optimizer.eps,
-            weight_decay=optimizer.L2,
-            decoupled_weight_decay=optimizer.L2_is_weight_decay,
-        )
+        settings = {
+            "lr": float(optimizer.learn_rate * rate_scale),
+            "betas": (optimizer.b1, optimizer.b2),
+            "eps": optimizer.eps,
+            "weight_decay": optimizer.L2,
+            "decoupled_weight_decay": optimizer.L2_is_weight_decay,
+        }
+        self._optimizer.param_groups[0].update(settings)
         if optimizer.grad_clip:
             torch.nn.utils.clip_grad_norm_(weights, optimizer.grad_clip)
         self._optimizer.step()
+        if self._kinship is not None:
+            self._kinship.step(settings)
         self._optimizer.zero_grad()
 
         self._updates += 1
@@ -146,5 +156,5 @@ class Trainer:
     def to_device(self, device_type: str, device_id: int) -> None:
         self.device = torch.device("cpu" if device_type == "cpu" else f"cuda:{device_id}")
         self.module.to(self.device)
-        self._trainee = self._optimizer = None
+        self._trainee = self._optimizer = self._kinship = None
         forget_derived(self.module)

@@ -97,8 +97,8 @@ class QuantizedBridge(SubwordReader):
 
     stored_as, has_torch_side = np.dtype(np.uint8), False
 
-    def __init__(self) -> None:
-        super().__init__("transformer", Quantized)
+    def __init__(self, runtime_class: type[Quantized] = Quantized) -> None:
+        super().__init__("transformer", runtime_class)
 
     def _start_torch(self) -> NoReturn:
         raise InputError(CANNOT_TRAIN)

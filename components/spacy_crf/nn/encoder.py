@@ -17,6 +17,7 @@ from ..text.windows import Windows
 from .dropout import dropout
 from .lstm import BiLSTM
 from .products import linear
+from .states import StateMixer
 from .words import WordEncoder
 
 
@@ -29,30 +30,45 @@ class Encoder(nn.Module):
         lstm_depth: int,
         memory: bool,
         attention: bool = False,
+        state_width: int = 0,
     ):
         super().__init__()
         self.words = WordEncoder(**words)
+        self.mixer = StateMixer(state_width, self.words.width) if state_width else None
         self.width = 2 * lstm_width or self.words.width
         inputs = [self.words.width] + [self.width] * (lstm_depth - 1) if lstm_width else []
         self.lstms: Any = nn.ModuleList(BiLSTM(width, lstm_width) for width in inputs)
         self.memory = Memory(self.width, attention) if memory else None
 
-    def forward(self, text: Text, rate: float) -> tuple[torch.Tensor]:
-        rate = rate if self.training else 0
+    def forward(
+        self, text: Text, rate: float, probe: torch.Tensor | None = None
+    ) -> tuple[torch.Tensor]:
+        """`probe` is a nudge of zero, whose gradient is wanted."""
+        rate, given = rate if self.training else 0, None
+        if self.mixer is not None and text.read_states:
+            nudge = text.nudge if probe is None else probe
+            given = self.mixer.projected(text.read_states(), rate, nudge)
         blocks = list(text.blocks())
         read: Callable = self._read
         if self.training and len(blocks) > 1:
             read = partial(checkpoint, read, use_reentrant=False)
         # Joined at once: written block by block, each would copy the whole gradient.
-        states = torch.cat([read(text, block, rate) for block in blocks])
+        states = torch.cat([read(text, block, given, rate) for block in blocks])
         order = np.concatenate([block.rows[block.kept] for block in blocks]).argsort()
         states = states.index_select(0, torch.as_tensor(order, device=states.device))
         return (states if self.memory is None else self.memory(states, text, rate),)
 
-    def _read(self, text: Text, block: Windows, rate: float) -> torch.Tensor:
+    def _read(
+        self, text: Text, block: Windows, given: torch.Tensor | None, rate: float
+    ) -> torch.Tensor:
         used, rows = distinct(text.form_of[block.rows])
         features = text.featurize([text.forms[form] for form in used.tolist()])
-        table, lstms = dropout(self.words(features, rate), rate), list(self.lstms)
+        table = self.words(features, rate)
+        if self.mixer is not None and given is not None:
+            own, places = (torch.as_tensor(a, device=table.device) for a in (rows, block.rows))
+            table = self.mixer(table.index_select(0, own), given.index_select(0, places))
+            rows = np.arange(len(rows))
+        table, lstms = dropout(table, rate), list(self.lstms)
         if lstms:
             packing = Packing(block.lengths)
             table, rows = lstms[0](lstms[0].gates(table), rows, packing), np.arange(len(rows))

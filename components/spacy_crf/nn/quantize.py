@@ -18,8 +18,10 @@ Inputs = dict[nn.Module, np.ndarray]
 
 
 @torch.no_grad()
-def quantize(network: Any, prefix: list[int], suffix: list[int]) -> dict[str, np.ndarray]:
-    """Every array is bytes."""
+def quantize(
+    network: Any, prefix: list[int], suffix: list[int], also_layer: int | None = None
+) -> dict[str, np.ndarray]:
+    """Every array is bytes. The graph puts the states after `also_layer` before the last ones."""
     table = _array(network.get_input_embeddings().weight)
     centre = table.mean(axis=0)
     embeddings, scales = np.empty(table.shape, np.int8), np.empty(len(table), "<f4")
@@ -32,9 +34,14 @@ def quantize(network: Any, prefix: list[int], suffix: list[int]) -> dict[str, np
     positions = _array(position_rows(network)) + centre
     places = graph.add("Gather", positions, graph.input("places", np.int64, "subwords"))
     states = writer.norm(embedded, places, network.embeddings.LayerNorm)
+    given = [states]
     for number, layer in enumerate(layers_of(network)):
         rows = graph.input(f"rows_{number}", np.int64, f"rows_{number}")
-        states = writer.layer(states, rows, layer)
+        given.append(states := writer.layer(states, rows, layer))
+    if also_layer is not None:  # of a text of which only the last layer leaves rows out
+        states = graph.add(
+            "Concat", graph.add("Gather", given[also_layer], rows, axis=1), states, axis=2
+        )
     parts: dict[str, Any] = {
         "embeddings": embeddings,
         "scales": scales,

@@ -19,6 +19,7 @@ from ..crf.losses import crf_loss
 from ..crf.packing import Packing, lengths_of
 from ..crf.scores import ChainScores, restrict
 from ..errors import InputError
+from ..layers.adversary import adversaries_in
 from ..layers.encoder import prepare_encoders
 from ..layers.heads import score_words
 from ..layers.stored import FORMAT_VERSION, check_format, dump_weights, load_weights, reading
@@ -56,6 +57,10 @@ class CRFPipe(TrainablePipe):
     @property
     def _n_tags(self) -> int:
         raise NotImplementedError
+
+    def _tag_groups(self) -> np.ndarray:
+        """(tags, groups): marks those that can learn from each other."""
+        return np.ones((self._n_tags, 1), dtype=bool)
 
     def _labels_in(self, reference: Doc) -> Iterable[str]:
         raise NotImplementedError
@@ -114,7 +119,12 @@ class CRFPipe(TrainablePipe):
     def update(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, float]:
         examples = list(examples)
         self._add_labels_of(examples)  # a sourced component is never initialized
-        return super().update(examples, **kwargs)
+        if self.model.attrs.get("related_tags"):
+            self.model.shims[0].trainer.relate_tags(self._tag_groups)  # type: ignore[attr-defined]
+        with adversaries_in(self.model) as has_any:
+            if has_any:
+                super().update(examples, **kwargs | {"sgd": None, "losses": None})
+            return super().update(examples, **kwargs)
 
     def _add_labels_of(self, examples: list[Example]) -> None:
         for label in sorted({label for eg in examples for label in self._labels_in(eg.reference)}):
@@ -130,7 +140,11 @@ class CRFPipe(TrainablePipe):
         self, examples: list[Example], layout: Layout, scores: ChainScores
     ) -> tuple[float, ChainScores]:
         gold = self._gold(examples, layout)
-        return crf_loss(scores, gold.permitted(), Packing(lengths_of(gold.starts)))
+        return self._loss_against(gold, scores)
+
+    def _loss_against(self, gold: Constraints, scores: ChainScores) -> tuple[float, ChainScores]:
+        packing, margin = Packing(lengths_of(gold.starts)), self.model.attrs.get("margin", 0.0)
+        return crf_loss(scores, gold.permitted(), packing, margin)
 
     def _loss_by(
         self, loss_of_words: Callable, examples: list[Example], scores: ChainScores

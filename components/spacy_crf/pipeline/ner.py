@@ -64,6 +64,9 @@ class CRFEntityRecognizer(CRFPipe):
     def _n_tags(self) -> int:
         return self._scheme.n_tags
 
+    def _tag_groups(self) -> np.ndarray:
+        return self._scheme.groups()
+
     def keep_labels(self, names: Mapping[str, str]) -> None:
         """Leave a trained model only some labels. Each key is the new name of its value."""
         scheme, numbers = self._scheme, [self.labels.index(old) for old in names.values()]

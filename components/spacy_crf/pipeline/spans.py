@@ -16,9 +16,7 @@ from thinc.api import Model
 
 from ..crf.chain import Chain
 from ..crf.lattice import Lattice
-from ..crf.losses import crf_loss
-from ..crf.packing import Packing, lengths_of
-from ..crf.schemes import Spans
+from ..crf.schemes import Scheme, Spans
 from ..crf.scores import ChainScores, restrict
 from ..entities import entities_of
 from ..layers.heads import score_words
@@ -66,6 +64,9 @@ class CRFSpanRecognizer(CRFEntityRecognizer):
     def _n_tags(self) -> int:
         return self._chains.n_tags
 
+    def _tag_groups(self) -> np.ndarray:
+        return Scheme(self.cfg["scheme"], len(self.labels)).groups().repeat(self.cfg["depth"], 0)
+
     def _labels_in(self, reference: Doc) -> list[str]:
         return [span.label_ for span in entities_of(reference)]
 
@@ -105,7 +106,7 @@ class CRFSpanRecognizer(CRFEntityRecognizer):
         gold, tags = self._gold(examples, layout), self._chains.tags
         stacked = np.concatenate([scores.emissions[:, own] for own in tags])
         of_chains = self._of_a_chain(scores._replace(emissions=stacked))
-        loss, found = crf_loss(of_chains, gold.permitted(), Packing(lengths_of(gold.starts)))
+        loss, found = self._loss_against(gold, of_chains)
         gradient = ChainScores(*map(np.zeros_like, scores))
         for own, part in zip(tags, np.split(found.emissions, len(tags)), strict=True):
             gradient.emissions[:, own] += part

@@ -12,6 +12,7 @@ from spacy.tokens import Doc
 from ..bulk.candidates import ask_for_candidates
 from ..entities import entities_of, unknown_tokens
 from ..errors import InputError
+from ..training.held_out import held_out_predictions
 from .folding import fold
 from .hiding import Chances
 from .task import LOWEST_THRESHOLD
@@ -28,12 +29,13 @@ class _Case(NamedTuple):
 
 
 class Trial:
-    """A model's chances on the raw text of gold Docs."""
+    """A model's chances on the raw text of gold Docs, or its held-out predictions for them."""
 
-    def __init__(self, nlp: Language, gold: list[Doc], labels: Collection[str]):
+    def __init__(self, nlp: Language, gold: list[Doc], labels: Collection[str], name: str):
         ask_for_candidates(nlp, LOWEST_THRESHOLD)
         nlp.max_length = max(nlp.max_length, *(len(doc.text) for doc in gold))
-        tagged = nlp.pipe(doc.text for doc in gold)
+        tagged = held_out_predictions(nlp, gold, name) or nlp.pipe(doc.text for doc in gold)
+        self._name = name
         self._cases = [_case(*pair, labels) for pair in zip(gold, tagged, strict=True)]
 
     def at(self, threshold: float) -> dict[str, Any]:
@@ -61,7 +63,7 @@ class Trial:
             "leaking_documents": leaking,
         }
 
-    def choose(self, recall: float, name: str) -> dict[str, Any]:
+    def choose(self, recall: float) -> dict[str, Any]:
         """The highest threshold that, with all those below it, shows that the recall is reached."""
         lowest = self.at(_THRESHOLDS[0])
         needed = math.ceil(math.log(1 - CONFIDENCE) / math.log(recall))
@@ -69,7 +71,7 @@ class Trial:
             raise InputError(
                 f"is too small for --recall {recall:g}: that takes {needed:,} names, and it has "
                 f"{lowest['names']:,}. Annotate more, lower --recall, or replace it by --threshold",
-                name,
+                self._name,
             )
         passing = list(takewhile(lambda found: shows(found, recall), map(self.at, _THRESHOLDS)))
         if not passing:
@@ -78,7 +80,7 @@ class Trial:
             raise InputError(
                 f"even the lowest threshold leaves {lowest['missed_names']:,} of its "
                 f"{lowest['names']:,} names, so it cannot show --recall {recall:g}; {advice}",
-                name,
+                self._name,
             )
         return passing[-1]
 

@@ -7,21 +7,14 @@ from typing import Any, NamedTuple
 
 from spacy.tokens import Doc
 
-from ..bulk.candidates import Candidate
 from ..evaluation.alignment import judged
 from ..evaluation.corpus import Corpus, Entity
 from ..evaluation.mistakes import KINDS, Mistake, find_mistakes
+from ..training.held_out import Opinion
 
 # What the model missed, the annotator may have added; and the other way round.
 _OF_THE_ANNOTATOR = {"missed": "spurious", "spurious": "missed"}
 _CONTEXT = 60  # characters
-
-
-class Opinion(NamedTuple):
-    """On one Doc."""
-
-    entities: list[Candidate]
-    candidates: list[Candidate]
 
 
 class Suspect(NamedTuple):

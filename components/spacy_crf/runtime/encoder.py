@@ -12,6 +12,7 @@ from ..crf.packing import Packing
 from ..text.inputs import HEADS, REACH, TOPIC_PRIOR, TOPIC_SCALE, Text
 from .cache import WordCache
 from .lstm import BiLSTM
+from .states import StateMixer
 from .weights import Linear, Weights
 from .words import WordEncoder
 
@@ -30,8 +31,10 @@ class Encoder:
         lstm_depth: int,
         memory: bool,
         attention: bool = False,
+        state_width: int = 0,
     ):
         self._words = WordEncoder(weights, **words)
+        self._mixer = StateMixer(weights, state_width, self._words.width) if state_width else None
         self.width = 2 * lstm_width or self._words.width
         inputs = [self._words.width] + [self.width] * (lstm_depth - 1) if lstm_width else []
         self._lstms = [BiLSTM(weights, f"lstms.{i}", n, lstm_width) for i, n in enumerate(inputs)]
@@ -40,20 +43,28 @@ class Encoder:
 
     def __call__(self, text: Text) -> np.ndarray:
         n_words, blocks = len(text.form_of), list(text.blocks())
+        given = None
+        if self._mixer is not None and text.read_states:
+            given = self._mixer.projected(text.read_states())
         if len(blocks) == 1 and blocks[0].lengths is text.lengths:
-            states = self._read(text, text.form_of, text.lengths)
+            states = self._read(text, slice(None), text.lengths, given)
         else:
             states = np.empty((n_words, self.width), np.float32)
             for rows, lengths, kept in blocks:
-                read = self._read(text, text.form_of[rows], lengths)
+                read = self._read(text, rows, lengths, given)
                 states[rows[kept]] = read if kept.all() else read[kept]
         if self._memory is not None:
             self._memory.add_to(states, text)
         return states
 
-    def _read(self, text: Text, form_of: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-        used, rows = distinct(form_of)
+    def _read(
+        self, text: Text, words: np.ndarray | slice, lengths: np.ndarray, given: np.ndarray | None
+    ) -> np.ndarray:
+        used, rows = distinct(text.form_of[words])
         table, cached = self._cache_for(text).look_up(used)
+        if self._mixer is not None and given is not None:
+            table = self._mixer(table[cached[rows]], given[words])
+            cached = rows = np.arange(len(rows))
         if not self._lstms:
             return table[cached[rows]]
         packing, (first, *others) = Packing(lengths), self._lstms

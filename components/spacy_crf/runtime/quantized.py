@@ -1,9 +1,12 @@
 """A transformer in 8 bits, on ONNX Runtime. `nn.quantize` makes its weights."""
 
+import os
+from collections.abc import Iterator
+
 import numpy as np
 
 from ..text.inputs import Subwords
-from ..text.windows import window_blocks
+from ..text.windows import Windows, window_blocks
 from .weights import Weights
 
 
@@ -21,6 +24,7 @@ class Quantized:
         window: int,
         context: int,
     ):
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # its first event goes out on import
         import onnxruntime
 
         self.width, self._window, self._context = width, window, context
@@ -28,7 +32,7 @@ class Quantized:
         self._prefix, self._suffix = np.array(prefix, np.int64), np.array(suffix, np.int64)
         self._embeddings = weights["embeddings"].view(np.int8).reshape(-1, width)
         self._scales = weights["scales"].view("<f4").reshape(len(self._embeddings), 1)
-        onnxruntime.disable_telemetry_events()
+        onnxruntime.disable_telemetry_events()  # where another library imported it first
         options = onnxruntime.SessionOptions()
         # A pool of threads would not survive a fork, and whole Docs spread over cores better.
         options.intra_op_num_threads = 1
@@ -46,15 +50,17 @@ class Quantized:
         """(words, width): the state of each word's first subword."""
         row_of = text.is_first.cumsum() - 1
         states = np.empty((row_of[-1] + 1, self.width), np.float32)
-        # One by one: numbers are rounded to the range of all that is read at once, so a window's
-        # neighbours could change its entities.
-        sizes = {"window": self._window, "context": self._context}
-        for block in window_blocks(text.lengths, **sizes, block_size=1):
+        for block in self._windows(text):
             wanted = (block.kept & text.is_first[block.rows]).nonzero()[0]
             if len(wanted):
                 found = self._read(text.ids[block.rows], text.depths[block.rows], wanted)
                 states[row_of[block.rows[wanted]]] = found
         return states
+
+    def _windows(self, text: Subwords) -> Iterator[Windows]:
+        # One by one: numbers are rounded to the range of all that is read at once, so a window's
+        # neighbours could change its entities.
+        return window_blocks(text.lengths, window=self._window, context=self._context, block_size=1)
 
     def _read(self, ids: np.ndarray, depths: np.ndarray, wanted: np.ndarray) -> np.ndarray:
         """Each layer attends to the rows that the one before gave, and gives those that go on."""

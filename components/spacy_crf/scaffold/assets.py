@@ -5,7 +5,7 @@ from pathlib import Path
 
 from thinc.api import Config
 
-from ..credits import encoder_credits
+from ..credits import is_fine_tuned
 from ..data.vectors import save_pipeline
 from .base import rename_base, save_base
 from .config import (
@@ -13,7 +13,9 @@ from .config import (
     needs_all_tokens,
     new_config,
     student_config,
+    use_frozen_encoder,
     use_nesting,
+    use_states,
     use_transformer,
 )
 from .plan import Plan
@@ -21,7 +23,7 @@ from .plan import Plan
 VECTORS = "assets/vectors"
 BASE = "assets/base"
 _WHOLE_BASE = "assets/base_with_all_labels"
-_TRANSFORMER = "assets/transformer"
+_TRANSFORMER, _ENCODER = "assets/transformer", "assets/encoder"
 
 
 def filler_of(plan: Plan) -> str:
@@ -30,7 +32,7 @@ def filler_of(plan: Plan) -> str:
 
 
 def has_transformer(plan: Plan) -> bool:
-    return bool(plan.transformer or (plan.base and encoder_credits(plan.nlp.config)))
+    return bool(plan.transformer or (plan.base and is_fine_tuned(plan.nlp.config)))
 
 
 def write_configs(plan: Plan, folder: Path, root: Path = Path()) -> dict[str, Config]:
@@ -47,19 +49,30 @@ def write_configs(plan: Plan, folder: Path, root: Path = Path()) -> dict[str, Co
         save_pipeline(nlp, folder / VECTORS)
     fast = new_config(nlp, source, read_all_tokens=read_all_tokens)
     config = continuing_config(nlp, source) if plan.base else fast.copy()
+
+    def taken_along(encoder: str, place: str) -> str:
+        is_moved = root != folder and Path(encoder).is_dir()
+        return _copied(encoder, folder, place) if is_moved else encoder
+
     if plan.transformer:
-        is_moved = root != folder and Path(plan.transformer).is_dir()
-        use_transformer(config, _copied(plan.transformer, folder) if is_moved else plan.transformer)
+        use_transformer(config, taken_along(plan.transformer, _TRANSFORMER))
+    if encoder := plan.choice.encoder:
+        # The card credits a folder by its name. In a config, `$` has a meaning.
+        place = f"{_ENCODER}/{Path(encoder).resolve().name.replace('$', '')}"
+        use_frozen_encoder(config, taken_along(encoder, place), plan.choice.revision)
+    if plan.choice.is_accurate:
+        use_states(config, goes_on=bool(plan.base))
     if plan.reading.nested:  # which can neither be taught nor join a cascade
         use_nesting(config)
         return {"config.cfg": config}
     if not has_transformer(plan):
-        return {"config.cfg": config, "student.cfg": student_config(config)}
+        student = student_config(fast if plan.choice.is_accurate else config)
+        return {"config.cfg": config, "student.cfg": student}
     return {"config.cfg": config, "student.cfg": student_config(fast), "fast.cfg": fast}
 
 
-def _copied(transformer: str, folder: Path) -> str:
-    (folder / _TRANSFORMER).mkdir()
-    for file in filter(Path.is_file, Path(transformer).iterdir()):
-        shutil.copyfile(file, folder / _TRANSFORMER / file.name)
-    return _TRANSFORMER
+def _copied(encoder: str, folder: Path, place: str) -> str:
+    (folder / place).mkdir(parents=True)
+    for file in filter(Path.is_file, Path(encoder).iterdir()):
+        shutil.copyfile(file, folder / place / file.name)
+    return place

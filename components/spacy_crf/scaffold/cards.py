@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from ..credits import own_vectors_credit
+from ..credits import CHOSEN_ON_DEV, CROSS_VALIDATED, ON_DEV, own_vectors_credit
+from .choice import FELL_BACK
 from .plan import Plan
 
 
@@ -13,10 +14,19 @@ def _vector_credits(plan: Plan) -> list[dict[str, str]]:
 
 def student_card(plan: Plan) -> dict[str, Any]:
     """Laid over the project's card. Beside a transformer, only the student reads the vectors."""
-    return {
+    card = {
         "description": "Named entities from a CRF that also learnt from model-labelled text.",
         "sources": _vector_credits(plan) if plan.transformer else [],
     }
+    return card | {"scored_on": scored_on(plan, is_accurate=False)}
+
+
+def scored_on(plan: Plan, *, is_accurate: bool) -> str:
+    if "test" in plan.docs:
+        return "a held-out test set"
+    if is_accurate:
+        return ON_DEV if "dev" in plan.docs else CROSS_VALIDATED
+    return CHOSEN_ON_DEV
 
 
 def cascade_card(plan: Plan) -> dict[str, Any]:
@@ -38,7 +48,9 @@ def project_card(plan: Plan) -> dict[str, Any]:
         name = f"Base model: {meta['lang']}_{meta['name']} {meta['version']}"
         sources += [{"name": name, "license": terms or "not stated"}, *(meta.get("sources") or [])]
     encoder = "a transformer" if plan.transformer else "a char-CNN + BiLSTM"
-    return {
+    if plan.choice.is_accurate:
+        encoder = f"a pretrained encoder's lower layers, frozen and in 8 bits, under {encoder}"
+    return ({"notes": FELL_BACK} if plan.choice.fell_back else {}) | {
         "description": "Named entities from a CRF."
         if plan.base
         else f"Named entities from {encoder} + CRF.",

@@ -56,6 +56,24 @@ def use_transformer(config: Config, name: str) -> None:
     config["initialize"]["after_init"]["epochs"] = 2
 
 
+def use_frozen_encoder(config: Config, name: str, revision: str | None) -> None:
+    frozen = {"@architectures": "spacy_crf.FrozenEncoder.v1", "name": name, "revision": revision}
+    encoder = {"@architectures": "spacy_crf.BiLSTMEncoder.v3", "adversary": 0.0625}
+    head = {"@architectures": "spacy_crf.CRF.v2", "margin": 2.0, "related_tags": True}
+    config["components"]["crf_ner"]["model"] = head | {"tok2vec": encoder | {"pretrained": frozen}}
+
+
+def use_states(config: Config, *, goes_on: bool) -> None:
+    """The accurate model's recipe."""
+    training = config["training"]
+    training["dropout"] = 0.3
+    training["batcher"].update(size=400, run_length=50, augmenter=None)
+    training["optimizer"]["L2"] = 0.01
+    if not goes_on:
+        training["optimizer"]["learn_rate"]["peak"] = 0.004
+    config["initialize"]["after_init"].update(epochs=6, min_steps=300)
+
+
 def use_nesting(config: Config) -> None:
     """The recipe of configs/da_spans.cfg."""
     flat = config["components"].pop("crf_ner")

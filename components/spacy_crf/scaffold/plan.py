@@ -15,7 +15,6 @@ from ..data.split import split_docs
 from ..data.vectors import load_vectors
 from ..entities import entities_of, in_layers
 from ..errors import InputError
-from ..extras import require_extra
 from ..layers.pretrained import load_config_and_tokenizer
 from ..nn.bert import is_like_bert
 from ..pipeline.tokenizer import read_markup
@@ -23,6 +22,7 @@ from ..shell import command_line
 from ..training.quantize import described_by, transformers_in
 from ..wheels.model import model_name
 from .base import changes_to, labels_of, lacking_labels, load_base, recognizer_name
+from .choice import Choice, ModelKind, check_request, choose_model, follow_base
 
 DEV_SHARE = 0.2
 _ROLES = {"data": "the data", "dev": "the dev set", "test": "the test set"}
@@ -36,13 +36,14 @@ class Plan:
     name: str
     docs: dict[str, list[Doc]]  # of "data", and perhaps "dev" and "test"
     files: dict[str, Path]  # for those of them that came from a path
-    parts: dict[str, list[Doc]]  # "train", "dev" and perhaps "test"
+    parts: dict[str, list[Doc]]  # "train", and perhaps "dev" and "test"
     reading: Reading
     vectors: str | None
     base: str | None
     base_map: LabelMap  # what becomes of the base's labels
     transformer: str | None
     fits_8_bits: bool  # of its transformer
+    choice: Choice
 
 
 def make_plan(
@@ -54,12 +55,11 @@ def make_plan(
     vectors: str | None = None,
     base: str | None = None,
     transformer: str | None = None,
+    model: str = ModelKind.auto,
+    encoder: str | None = None,
     markup: bool = True,
 ) -> Plan:
-    if transformer:
-        if base:
-            raise InputError("--transformer and --base each give the encoder; choose one")
-        require_extra("transformers", "--transformer")
+    check_request(model, encoder, transformer, base)
     described = load_config_and_tokenizer(transformer)[0].to_dict() if transformer else None
     if base and reading.nested:
         raise InputError("a nested model cannot go on from a --base; leave out one of the two")
@@ -72,19 +72,25 @@ def make_plan(
     for role in () if reading.nested else docs:
         _check_flat(docs[role], names[role], bool(base))
     parts = {"train": docs["data"]} | {role: docs[role] for role in docs if role != "data"}
-    if "dev" not in parts:
-        parts |= split_docs(docs["data"], {"dev": DEV_SHARE}, seed=0, advice="name a --dev set")
     base_map = changes_to(nlp, reading.labels) if base else LabelMap()
     reading.labels.note_unused()
+    if not labels_of(docs["data"]):  # before any download
+        raise InputError("gives the train set no entities; add annotated documents", names["data"])
+    if vectors:
+        load_vectors(nlp, vectors)
+    choice = follow_base(model, nlp.config) if base else Choice()
+    if not (base or transformer):
+        choice = choose_model(model, encoder, sum(map(len, docs["data"])))
+    if not ("dev" in parts or choice.is_accurate):
+        parts |= split_docs(docs["data"], {"dev": DEV_SHARE}, seed=0, advice="name a --dev set")
     _check_parts(parts, names)
     if base:
         _check_labels(lacking_labels(nlp, parts["train"], base_map), parts["train"], names["data"])
-    if vectors:
-        load_vectors(nlp, vectors)
     files = {role: path for role, path in names.items() if isinstance(path, Path)}
     encoders = [described] if described else list(map(described_by, transformers_in(nlp)))
     fits = all(map(is_like_bert, encoders))
-    return Plan(nlp, name, docs, files, parts, reading, vectors, base, base_map, transformer, fits)
+    sources_of_model = vectors, base, base_map, transformer
+    return Plan(nlp, name, docs, files, parts, reading, *sources_of_model, fits, choice)
 
 
 def _pipeline(lang: str | None, vectors: str | None, base: str | None) -> Language:

@@ -18,17 +18,14 @@ from ..data.text import ending_of
 from ..errors import InputError
 from ..files import atomic_output, draft_folder, move_entries
 from .assets import BASE, VECTORS, filler_of, has_transformer, write_configs
-from .cards import cascade_card, project_card, student_card
+from .cards import cascade_card, project_card, scored_on, student_card
+from .choice import FELL_BACK
 from .plan import DEV_SHARE, Plan
 
 _CONFIG_NOTES = {
     "config.cfg": "# The variables in project.yml override seed, epochs and min_steps.\n\n",
     "student.cfg": "# project.yml overrides seed, epochs, min_steps and tokens.\n\n",
     "fast.cfg": "# The cascade's fast model. project.yml overrides seed, epochs and min_steps.\n\n",
-}
-_SCORED_ON = {
-    "dev": "the dev set, which also chose the epoch, so new text may score lower",
-    "test": "a held-out test set",
 }
 
 
@@ -57,8 +54,8 @@ def _write_files(plan: Plan, folder: Path) -> None:
         text = _CONFIG_NOTES[name] + settings.to_str(interpolate=False) + "\n"
         (folder / name).write_text(text, encoding="utf-8")
 
-    scored = "test" if "test" in plan.docs else "dev"
-    srsly.write_json(folder / "card.json", project_card(plan) | {"scored_on": _SCORED_ON[scored]})
+    scores = scored_on(plan, is_accurate=plan.choice.is_accurate)
+    srsly.write_json(folder / "card.json", project_card(plan) | {"scored_on": scores})
     if "student.cfg" in configs:
         srsly.write_json(folder / "student.json", student_card(plan))
     if "fast.cfg" in configs:
@@ -67,7 +64,11 @@ def _write_files(plan: Plan, folder: Path) -> None:
         "lang": plan.nlp.lang,
         "name": plan.name,
         "files": {role: _copy_data(plan, role, folder) for role in plan.docs},
-        "parts": ["train", "dev", "test"] if scored == "test" else ["train", "dev"],
+        "parts": [part for part in ("train", "dev", "test") if part in plan.parts],
+        "scored": "test" if "test" in plan.docs else "dev",
+        "scored_on": scores,
+        "accurate": plan.choice.is_accurate,
+        "fell_back": plan.choice.fell_back and FELL_BACK,
         # Data that came as objects is saved as it was read.
         "options": {r: options if r in plan.files else "--config config.cfg" for r in plan.docs},
         "dev_share": DEV_SHARE,

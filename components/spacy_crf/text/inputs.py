@@ -1,6 +1,6 @@
 """What the encoders read, in the runtime and in torch alike."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -45,6 +45,9 @@ class Text(NamedTuple):
     group_of: np.ndarray  # (tokens,) shared by one lower-cased word's tokens in one Doc
     doc_of: np.ndarray  # (tokens,)
     featurize: Callable[[list[str]], WordFeatures]
+    # Gives a frozen encoder's states of the tokens, in parts.
+    read_states: Callable[[], Iterable[np.ndarray]] | None = None
+    nudge: np.ndarray | None = None  # (tokens, width), which training adds to them
 
     def blocks(self) -> Iterator[Windows]:
         return window_blocks(self.lengths, window=WINDOW, context=CONTEXT, block_size=BLOCK_SIZE)

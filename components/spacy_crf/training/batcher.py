@@ -8,6 +8,7 @@ import functools
 import random
 from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc
@@ -33,7 +34,9 @@ def create_run_batcher(
     def batches(examples: Iterable[Example]) -> Iterator[list[Example]]:
         if shuffle_sentences:
             examples = map(_shuffled, examples)
-        runs = [run for example in examples if len(example) for run in _cut(example, run_length)]
+        runs = [
+            run for example in examples if len(example) for run in cut_runs(example, run_length)
+        ]
         if not runs:
             return
         random.shuffle(runs)
@@ -62,7 +65,8 @@ def _shuffled(example: Example) -> Example:
     return Example(reordered(predicted, sentences), reordered(reference, sentences))
 
 
-def _cut(example: Example, run_length: int) -> list[Example]:
+def cut_runs(example: Example, run_length: int, chance: Any = random) -> list[Example]:
+    """Cut near every `run_length` tokens, at a sentence's start if there is one."""
     predicted, reference = example.predicted, example.reference
     n_runs = round(len(predicted) / run_length)
     if n_runs < 2:
@@ -75,7 +79,7 @@ def _cut(example: Example, run_length: int) -> list[Example]:
     sentences = np.flatnonzero(np.isin(here, layout.first_token[layout.starts]))
 
     stride = len(predicted) / n_runs
-    targets = (np.arange(1, n_runs) + random.uniform(-0.4, 0.4)) * stride
+    targets = (np.arange(1, n_runs) + chance.uniform(-0.4, 0.4)) * stride
     cuts = np.searchsorted(here, targets)
     next_sentence = np.append(sentences, len(here))[np.searchsorted(sentences, cuts)]
     here, there = np.append(here, len(predicted)), np.append(there, len(reference))

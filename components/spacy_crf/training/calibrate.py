@@ -1,8 +1,9 @@
-"""Fits the two numbers that make confidence match accuracy on the dev corpus."""
+"""Fits the two numbers that make confidence match accuracy on text that was held out."""
 
 import functools
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 from spacy.language import Language
@@ -16,6 +17,16 @@ from ..pipeline.ner import UNCALIBRATED, CRFEntityRecognizer
 _MAX_TOKENS = 100_000
 _TEMPERATURES = 0.7, 0.85, 1.0, 1.2, 1.45, 1.75, 2.1, 2.5, 3.0, 4.0
 _BONUSES = np.linspace(0, 1.5, 31)
+
+
+class _Cases(NamedTuple):
+    lattice: Lattice
+    judged: np.ndarray  # marks the decoded entities that the gold has a view on
+    right: np.ndarray  # for each of those
+    weights: list[float]
+
+    def confidences(self, temperature: float) -> np.ndarray:
+        return self.lattice.confidences(self.lattice.weigh(temperature))[self.judged]
 
 
 def create_calibrate_callback() -> Callable[[Language], Language]:
@@ -35,11 +46,11 @@ def create_calibrate_callback() -> Callable[[Language], Language]:
     return calibrate
 
 
-def first_examples(examples: Iterable[Example]) -> list[Example]:
+def first_examples(examples: Iterable[Example], share: float = 1.0) -> list[Example]:
     kept, size = [], 0
     for example in examples:
         kept.append(example)
-        if (size := size + len(example)) > _MAX_TOKENS:
+        if (size := size + len(example)) > share * _MAX_TOKENS:
             break
     return kept
 
@@ -57,15 +68,26 @@ def recognizers_with_inputs(
 
 
 def fit_calibration(nlp: Language, examples: list[Example], frozen: Collection[str] = ()) -> None:
-    for name, pipe, inputs in recognizers_with_inputs(nlp, examples):
-        if name not in frozen:
-            pipe.cfg["calibration"] = _fit(pipe, inputs)
+    for name, numbers in pooled_calibration([(nlp, examples)], frozen).items():
+        nlp.get_pipe(name).cfg["calibration"] = numbers  # type: ignore[attr-defined]
 
 
-def _fit(pipe: CRFEntityRecognizer, examples: list[Example]) -> dict[str, float]:
+def pooled_calibration(
+    trials: Iterable[tuple[Language, list[Example]]], frozen: Collection[str]
+) -> dict[str, dict[str, float]]:
+    """By component, the numbers that best fit all these models, each on its own examples."""
+    cases: dict[str, list[_Cases]] = {}
+    for nlp, examples in trials:
+        for name, pipe, inputs in recognizers_with_inputs(nlp, examples):
+            if name not in frozen:
+                cases.setdefault(name, []).extend(filter(None, [_cases_of(pipe, inputs)]))
+    return {name: _search(own) if own else UNCALIBRATED.copy() for name, own in cases.items()}
+
+
+def _cases_of(pipe: CRFEntityRecognizer, examples: list[Example]) -> _Cases | None:
     layout, lattice, preset = pipe._decode([example.predicted for example in examples])
     if lattice is None:
-        return UNCALIBRATED.copy()
+        return None
     scheme, found = pipe._scheme, lattice.best
     gold = pipe._gold(examples, layout)
     gold_spans = pipe._in_text(scheme.decode(gold.tags.clip(0), gold.starts), layout)
@@ -74,26 +96,26 @@ def _fit(pipe: CRFEntityRecognizer, examples: list[Example]) -> dict[str, float]
     annotated = np.append(0, np.cumsum(gold.known & ~preset))
     judged = annotated[found.ends] > annotated[found.starts]
     if not judged.any():
-        return UNCALIBRATED.copy()
+        return None
     # The mentions of a name in one Doc are right or wrong together, so they count as one case.
     names = [
         (layout.doc_of[start], layout.form_of[start:end].tobytes())
         for start, end in zip(in_text.starts[judged], in_text.ends[judged], strict=True)
     ]
     mentions = Counter(names)
-    return _search(lattice, judged, right[judged], [1 / mentions[name] for name in names])
+    return _Cases(lattice, judged, right[judged], [1 / mentions[name] for name in names])
 
 
-def _search(
-    lattice: Lattice, judged: np.ndarray, right: np.ndarray, weights: list[float]
-) -> dict[str, float]:
+def _search(cases: list[_Cases]) -> dict[str, float]:
     """Minimise the log loss, with Platt's softened targets: a tiny dev set proves no certainty."""
+    right = np.concatenate([each.right for each in cases])
+    weights = np.concatenate([each.weights for each in cases])
     targets = np.where(right, 1 - 1 / (right.sum() + 2), 1 / ((~right).sum() + 2))
 
     @functools.cache
     def fit(place: int) -> tuple[float, float]:
         """The lowest loss at this temperature, and the bonus that gives it."""
-        found = lattice.confidences(lattice.weigh(_TEMPERATURES[place]))[judged]
+        found = np.concatenate([each.confidences(_TEMPERATURES[place]) for each in cases])
         found = found.clip(1e-9, 1 - 1e-9)
         # Near enough, a bonus adds itself to an entity's log-odds.
         odds = np.log(found / (1 - found)) + _BONUSES[:, None]

@@ -10,6 +10,7 @@ import numpy as np
 from spacy.tokens import Doc, Span, SpanGroup
 
 from ..entities import MARK, entities_of, group_of, set_group
+from ..layers.known_states import carry_states
 from ..pipeline.constraints import BEGIN, INSIDE, OUTSIDE
 from ..text.marks import is_markup
 
@@ -55,7 +56,9 @@ def pieces(doc: Doc, edges: np.ndarray) -> Iterator[Doc]:
             heads = offsets + np.arange(len(piece))
             offsets[(heads < 0) | (heads >= len(piece))] = 0
         moved = {key: group._replace(ends=group.ends - start) for key, group in groups.items()}
-        yield _with_extras(_build(doc, piece, names), doc, moved)
+        copy = _with_extras(_build(doc, piece, names), doc, moved)
+        carry_states(doc, copy, start)
+        yield copy
 
 
 def reordered(doc: Doc, sentences: list[np.ndarray]) -> Doc:

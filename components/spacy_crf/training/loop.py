@@ -22,7 +22,7 @@ from .divergence import check_step
 
 CHECKPOINT_SECONDS = 600
 _LOGGED = "epoch", "step", "score", "other_scores", "losses", "seconds", "words"
-_PASSED_ON = (
+PASSED_ON = (
     "dropout",
     "accumulate_gradient",
     "patience",
@@ -31,6 +31,10 @@ _PASSED_ON = (
     "annotating_components",
     "before_update",
 )
+
+
+def training_settings(nlp: Language) -> dict[str, Any]:
+    return registry.resolve(nlp.config.interpolate()["training"], schema=ConfigSchemaTraining)  # type: ignore[arg-type]
 
 
 @np.errstate(over="ignore", invalid="ignore", divide="ignore")  # `check_step` reports these
@@ -42,7 +46,7 @@ def train_loop(nlp: Language, output: Path, checkpoint: Checkpoint | None = None
     config = nlp.config.interpolate()
     if config["training"]["seed"] is not None:
         fix_random_seed(config["training"]["seed"])
-    settings = registry.resolve(config["training"], schema=ConfigSchemaTraining)  # type: ignore[arg-type]
+    settings = training_settings(nlp)
     train, dev = resolve_dot_names(config, [settings["train_corpus"], settings["dev_corpus"]])
     progress = checkpoint.restore(nlp) if checkpoint else Progress()
     done, seconds_before, recorded = progress.step, progress.seconds, list(progress.evaluations)
@@ -62,7 +66,7 @@ def train_loop(nlp: Language, output: Path, checkpoint: Checkpoint | None = None
         ((epoch, batch if step > done else []) for step, (epoch, batch) in enumerate(batches)),
         lambda: next(known_scores, None) or evaluate(),
         exclude=settings["frozen_components"],
-        **{key: settings[key] for key in _PASSED_ON},
+        **{key: settings[key] for key in PASSED_ON},
     )
     with nlp.select_pipes(disable=settings["frozen_components"]):
         log_step, finish_log = settings["logger"](nlp, sys.stdout, sys.stderr)

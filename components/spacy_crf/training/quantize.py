@@ -11,7 +11,7 @@ from thinc.api import Model
 
 from ..credits import QUANTIZED, TRANSFORMER, encoders_in
 from ..errors import InputError
-from ..extras import require_extra
+from ..layers.pieces import in_ascii
 from ..layers.transformer import QuantizedBridge, TransformerBridge
 from ..nn.bert import BERT_FAMILY, is_like_bert, layers_of
 from .calibrate import first_examples, fit_calibration
@@ -50,16 +50,13 @@ def quantize_encoders(nlp: Language) -> None:
             raise InputError(
                 f"this {kind} encoder is not built as {BERT_FAMILY}, which 8 bits need"
             )
-    require_extra("onnx", "A transformer in 8 bits")
     from ..nn.quantize import quantize
 
     for encoder in encoders:
         old: Any = encoder.shims[0]
         kept = {key: old.cfg[key] for key in ("prefix", "suffix", "window", "context")}
         weights = quantize(network := old.module.network, kept["prefix"], kept["suffix"])
-        # As ASCII, Python keeps it in one byte a character and not four.
-        tokenizer = encoder.attrs["tokenizer"]
-        tokenizer["json"] = json.dumps(json.loads(tokenizer["json"]), separators=(",", ":"))
+        encoder.attrs["tokenizer"]["json"] = in_ascii(encoder.attrs["tokenizer"]["json"])
         encoder.shims[0] = new = QuantizedBridge()
         new.take(weights, kept | {"width": old.module.width, "depth": len(layers_of(network))})
     for name in nlp.component_names:

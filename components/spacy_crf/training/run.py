@@ -1,6 +1,7 @@
 import shutil
+from collections.abc import Iterator
 from configparser import InterpolationError
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -8,20 +9,24 @@ import torch
 from filelock import FileLock, Timeout
 from spacy.language import Language
 from spacy.training.initialize import init_nlp
-from spacy.util import load_config
+from spacy.util import get_sourced_components, load_config
 from thinc.api import ConfigValidationError, require_gpu
 from threadpoolctl import threadpool_limits
 
+from ..credits import is_accurate
 from ..data.vectors import check_saved_vectors
 from ..errors import InputError
 from ..files import atomic_output, finished_entries, move_entries
+from .accurate import cross_validate, train_accurate
 from .checkpoint import Checkpoint
 from .dev_set import check_dev_set
 from .divergence import DivergedError
+from .folds import FOLDS
+from .held_out import HELD_OUT_NAME, Opinion
 from .logger import LOG_NAME
 from .loop import train_loop
 
-_OUTPUTS = {"model-best", "model-last", LOG_NAME}
+_OUTPUTS = {"model-best", "model-last", LOG_NAME, HELD_OUT_NAME}
 
 
 def train(
@@ -31,6 +36,7 @@ def train(
     gpu_id: int = -1,
     threads: int = 1,
     resume: bool = False,
+    folds: int = FOLDS,
 ) -> None:
     """`spacy train`, but `output` appears only once training has finished."""
     if output.is_file():
@@ -42,10 +48,17 @@ def train(
             require_gpu(gpu_id)
         except ValueError as error:
             raise InputError(f"{error}. Leave out --gpu-id to train on the CPU.") from None
-    with ExitStack() as limits:  # a notebook gets its threads back
-        limits.callback(torch.set_num_threads, torch.get_num_threads())
-        torch.set_num_threads(threads)
+    if folds < 2:
+        raise InputError("--folds must be 2 or more")
+    with _torch_threads(threads) as limits:
         nlp = _initialize(config_path, overrides, gpu_id)
+        if is_accurate(nlp.config):
+            sourced = list(get_sourced_components(load_config(config_path, overrides=overrides)))
+            workers = threads if gpu_id < 0 else 1
+            with atomic_output(output) as draft:
+                draft.mkdir()
+                train_accurate(nlp, draft, n_folds=folds, workers=workers, sourced=sourced)
+            return
         check_dev_set(nlp)
         limits.enter_context(threadpool_limits(threads))
         if resume:
@@ -54,6 +67,23 @@ def train(
         with atomic_output(output) as draft:
             draft.mkdir()
             train_loop(nlp, draft)
+
+
+def held_out_opinions(
+    config_path: Path, overrides: dict[str, Any], threads: int, folds: int
+) -> list[Opinion]:
+    """Those of an accurate model's folds, with no model of the whole corpus."""
+    with _torch_threads(threads):
+        nlp = _initialize(config_path, overrides, -1)
+        return cross_validate(nlp, n_folds=folds, workers=threads)
+
+
+@contextmanager
+def _torch_threads(threads: int) -> Iterator[ExitStack]:
+    with ExitStack() as limits:  # a notebook gets its threads back
+        limits.callback(torch.set_num_threads, torch.get_num_threads())
+        torch.set_num_threads(threads)
+        yield limits
 
 
 def _initialize(config_path: Path, overrides: dict[str, Any], gpu_id: int) -> Language:

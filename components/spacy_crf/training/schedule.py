@@ -2,37 +2,53 @@
 
 import itertools
 from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
 
 from spacy.language import Language
+from spacy.training import Example
 from spacy.util import registry, resolve_dot_names
 
 from ..errors import InputError
 
 
-def create_epochs_callback(
-    epochs: int, patience: int = 0, min_steps: int = 0
-) -> Callable[[Language], None]:
-    """For `[initialize.after_init]`: set the steps so that dev is scored after every epoch.
+@dataclass
+class Epochs:
+    """Sets the steps so that dev is scored after every epoch.
 
     A small corpus is gone through several times in each, to reach `min_steps` in all.
     """
-    if epochs < 1:
-        raise ValueError("`epochs` must be at least 1.")
 
-    def set_steps(nlp: Language) -> None:
+    epochs: int
+    patience: int
+    min_steps: int
+
+    def __call__(self, nlp: Language) -> None:
         config = nlp.config.interpolate()
-        training = config["training"]
-        (corpus,) = resolve_dot_names(config, [training["train_corpus"]])
-        batcher = registry.resolve({"batcher": training["batcher"]})["batcher"]
-        try:
-            steps = max(sum(1 for _ in batcher(corpus(nlp))), -(-min_steps // epochs))
-        except InputError:
-            return  # `nlp.initialize` was given its own examples; `spacy train` has stopped by now
+        (corpus,) = resolve_dot_names(config, [config["training"]["train_corpus"]])
+        # `nlp.initialize` was given its own examples; `spacy train` has stopped by now.
+        with suppress(InputError):
+            self.set_steps(nlp, corpus(nlp))
+
+    def set_steps(self, nlp: Language, examples: Iterable[Example]) -> None:
+        section = nlp.config.interpolate()["training"]["batcher"]
+        batcher = registry.resolve({"batcher": section})["batcher"]
+        steps = max(sum(1 for _ in batcher(examples)), -(-self.min_steps // self.epochs))
         nlp.config["training"].update(
-            eval_frequency=steps, max_steps=steps * epochs, patience=steps * patience, max_epochs=0
+            eval_frequency=steps,
+            max_steps=steps * self.epochs,
+            patience=steps * self.patience,
+            max_epochs=0,
         )
 
-    return set_steps
+
+def create_epochs_callback(
+    epochs: int, patience: int = 0, min_steps: int = 0
+) -> Callable[[Language], None]:
+    """For `[initialize.after_init]`."""
+    if epochs < 1:
+        raise ValueError("`epochs` must be at least 1.")
+    return Epochs(epochs, patience, min_steps)
 
 
 def warmup_linear(peak: float, total_steps: int | str, warmup: float = 0.1) -> Iterable[float]:

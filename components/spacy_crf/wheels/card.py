@@ -7,11 +7,12 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+from ..credits import CHOSEN_ON_DEV, CROSS_VALIDATED
 from ..errors import InputError
+from ..evaluation.scores import as_performance
 
 _TEXT_FIELDS = ("description", "author", "email", "url", "license", "notes", "scored_on")
-_SCORES = {"p": "precision", "r": "recall", "f": "f1"}
-_TRAINING_SCORES = "the dev set, which also chose the epoch, so new text may score lower"
+_SCORES = "p", "r", "f"
 _ASSET_FIELDS = ("path", "stamp")  # the fetch step's record of the vectors serves as a card
 
 logger = logging.getLogger(__name__)
@@ -22,7 +23,7 @@ def describe_model(model: Path, cards: Sequence[Path], metrics: Path | None) -> 
     meta = _read_object(model / "meta.json")
     meta.pop("scored_on", None)
     for path in cards:
-        card = _read_card(path)
+        card = read_card(path)
         meta["sources"] = [*(meta.get("sources") or []), *card["sources"]]
         for key in (key for key in _TEXT_FIELDS if key in card):
             if not isinstance(card[key], str):
@@ -32,11 +33,11 @@ def describe_model(model: Path, cards: Sequence[Path], metrics: Path | None) -> 
     if metrics:
         meta["performance"] = _performance(metrics, _prefix(meta))
     else:
-        meta["scored_on"] = _TRAINING_SCORES
+        meta["scored_on"] = meta.get("validation", {}).get("scored_on", CHOSEN_ON_DEV)
     return meta
 
 
-def _read_card(path: Path) -> dict[str, Any]:
+def read_card(path: Path) -> dict[str, Any]:
     card = _fields(_read_object(path))
     sources = card.get("sources", [])
     if not isinstance(sources, list) or not all(map(_is_source, sources)):
@@ -80,17 +81,12 @@ def _performance(path: Path, prefix: str) -> dict[str, Any]:
     try:
         if "accuracy" in metrics:
             return {f"{metrics['attribute']}_acc": float(metrics["accuracy"])}
-        overall = {f"{prefix}_{short}": float(metrics[name]) for short, name in _SCORES.items()}
-        per_type = {
-            label: {short: float(scores[name]) for short, name in _SCORES.items()}
-            | {"support": int(scores["support"])}
-            for label, scores in metrics.get("per_type", {}).items()
-        }
+        performance = as_performance(metrics, prefix)
     except (KeyError, TypeError, ValueError, AttributeError):
         raise InputError("holds no scores as `spacy-crf evaluate --json` writes", path) from None
-    if not all(0 <= score <= 1 for score in overall.values()):
+    if not all(0 <= performance[f"{prefix}_{short}"] <= 1 for short in _SCORES):
         raise InputError("scores must lie between 0 and 1", path)
-    return overall | {f"{prefix}_per_type": per_type}
+    return performance
 
 
 def render_readme(meta: dict[str, Any]) -> str:
@@ -132,7 +128,14 @@ def _scores_section(meta: dict[str, Any]) -> list[str]:
         for label, scores in [*per_type, ("All", overall)]
     ]
     table = _table(("Type", "Precision", "Recall", "F1", "Entities"), rows)
-    return ["## Scores", scored_on, table, *accuracies]
+    return ["## Scores", scored_on, table, *_interval(meta), *accuracies]
+
+
+def _interval(meta: dict[str, Any]) -> list[str]:
+    if meta.get("scored_on") != CROSS_VALIDATED or "validation" not in meta:
+        return []
+    low, high = (f"{100 * bound:.1f}" for bound in meta["validation"]["interval"])
+    return [f"The 95% interval of that F1 runs from {low} to {high}."]
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:

@@ -15,7 +15,7 @@ from packaging.version import InvalidVersion, Version
 from spacy.cli.package import package
 from spacy.util import load_config
 
-from ..credits import QUANTIZED, TRANSFORMER, encoder_credits, encoders_in
+from ..credits import FROZEN, QUANTIZED, TRANSFORMER, encoder_credits, encoders_in
 from ..errors import InputError
 from ..extras import require_extra
 from ..files import atomic_output, finished_entries, writing
@@ -55,8 +55,8 @@ def write_wheels(
         config = load_config(model / "config.cfg", interpolate=True)
         pretrained = encoder_credits(config)
         _check_shared_encoders(model, config["components"])
-    kinds = {"transformers": TRANSFORMER, "onnx": QUANTIZED}
-    extras = [extra for extra, kind in kinds.items() if any(encoders_in(config, kind))]
+    kinds = {"transformers": [TRANSFORMER], "onnx": [QUANTIZED, FROZEN]}
+    extras = [extra for extra, kind in kinds.items() if any(encoders_in(config, *kind))]
     if light and "transformers" in extras:
         advice = "leave out --light, or add --quantize with a dev set"
         raise InputError(f"has a transformer, which needs torch; {advice}", model)

@@ -11,6 +11,8 @@ from .. import __version__
 from ..installs import FULL, FULL_EXTRA, LIGHT
 
 _NOT_FOR_TAGGING = {"torch", "seqeval", "build", "pyproject-hooks", "setuptools"}
+# Of these, the extra `onnx` brings back what a model in 8 bits needs.
+_NOT_FOR_TAGGING |= {"transformers", "huggingface-hub", "tokenizers", "onnx", "onnxruntime"}
 _ONLY_IN_FULL = Marker(f'extra == "{FULL_EXTRA}"')
 
 
@@ -18,7 +20,10 @@ def library_requirements(distribution: str, installed: Iterable[str]) -> list[st
     """`installed` may be the requirements of either distribution."""
     requirements = [Requirement(line) for line in installed]
     for requirement in requirements:
-        if _name(requirement.name) in _NOT_FOR_TAGGING:
+        if _name(requirement.name) in _NOT_FOR_TAGGING and requirement.marker in (
+            None,
+            _ONLY_IN_FULL,
+        ):
             requirement.marker = _ONLY_IN_FULL if distribution == LIGHT else None
     return [str(requirement) for requirement in requirements]
 

@@ -1,0 +1,182 @@
+"""Trains a pipeline that reads a frozen encoder. The encoder reads the corpus only once.
+
+The last step is kept, so no score chooses anything. Confidence is fitted on a large dev set or,
+with none, on what models of the other folds predict for each fold.
+"""
+
+import random
+import tempfile
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import mean
+from typing import Any
+
+from spacy.language import Language
+from spacy.training import Example
+from spacy.util import dot_to_object, fix_random_seed, resolve_dot_names
+
+from ..credits import CROSS_VALIDATED, ON_DEV
+from ..data.docbin import write_docbin
+from ..data.vectors import save_pipeline
+from ..entities import entities_of
+from ..errors import InputError
+from ..evaluation.scores import as_performance
+from ..pipeline.ner import CRFEntityRecognizer
+from ..pipeline.spans import CRFSpanRecognizer
+from .batcher import cut_runs
+from .calibrate import first_examples, fit_calibration, pooled_calibration
+from .copies import recase
+from .dev_set import check_dev_set
+from .fits import Workshop
+from .folds import Stretch, make_folds
+from .held_out import HELD_OUT_NAME, Opinion, record_opinions
+from .quantize import record_scores
+from .validation import (
+    Trial,
+    in_lines,
+    opinions_of,
+    rounds_of,
+    score_opinions,
+    summary_of,
+)
+
+_ENOUGH_TO_CALIBRATE = 500  # entities in the dev set
+# The shares of the text that are read once more in another letter case, in runs of so many words.
+_RECASED, _RECASED_RUN = {str.lower: 0.1, str.upper: 0.05}, 100
+
+
+class _Corpus:
+    """The training data, in folds and with its states."""
+
+    def __init__(self, nlp: Language, n_folds: int | None, folder: Path, workers: int):
+        config = nlp.config.interpolate()
+        training = config["training"]
+        if training["batcher"].get("augmenter") or "path" in training["batcher"]:
+            raise InputError(
+                "a frozen encoder reads the corpus only once, so [training.batcher] can add no "
+                "text: use spacy_crf.RunBatcher.v1 with `augmenter = null`"
+            )
+        fix_random_seed(seed := training["seed"] or 0)
+        self.examples = _examples(nlp, training["train_corpus"])
+        stretches = [Stretch(example, at, 0, 0) for at, example in enumerate(self.examples)]
+        if n_folds:
+            stretches = make_folds(self.examples, n_folds, seed)
+        self._all = [*stretches, *_recased(stretches)]
+        self.workshop = Workshop(nlp, [each.example for each in self._all], folder, workers)
+        pairs = zip(stretches, self.workshop.examples, strict=False)
+        self.stretches = [stretch._replace(example=example) for stretch, example in pairs]
+        self.folds = range(1 + max(stretch.fold for stretch in stretches))
+
+    def numbers_in(self, folds: Collection[int]) -> list[int]:
+        return [at for at, stretch in enumerate(self._all) if stretch.fold in folds]
+
+    def examples_in(self, folds: Collection[int]) -> list[Example]:
+        return [stretch.example for stretch in self.stretches if stretch.fold in folds]
+
+    def calibrate(self, trials: list[Trial], models: list[Language], *others: Language) -> None:
+        judged = (first_examples(self.examples_in(t.judged), 1 / len(trials)) for t in trials)
+        fitted = pooled_calibration(list(zip(models, judged, strict=True)), _frozen(models[0]))
+        for nlp in *models, *others:
+            for name, numbers in fitted.items():
+                nlp.get_pipe(name).cfg["calibration"] = numbers.copy()  # type: ignore[attr-defined]
+
+
+def train_accurate(
+    nlp: Language, output: Path, *, n_folds: int, workers: int, sourced: Collection[str]
+) -> None:
+    dev = _dev_examples(nlp)
+    has_confidence = any(name not in _frozen(nlp) for name in _recognizers(nlp))
+    if not (dev or has_confidence):
+        raise InputError("only entities can be cross-validated; name a dev set in --paths.dev")
+    n_entities = sum(len(entities_of(example.reference)) for example in dev)
+    validates = has_confidence and n_entities < _ENOUGH_TO_CALIBRATE
+    with _scratch(output.parent) as scratch:
+        corpus = _Corpus(nlp, n_folds if validates else None, scratch, workers)
+        rounds = rounds_of(len(corpus.folds)) if validates else []
+        samples = [corpus.folds, *(trial.trained_on for trials in rounds for trial in trials)]
+        final, *others = corpus.workshop.train(list(map(corpus.numbers_in, samples)), sourced)
+        corpus.workshop.complete(final)
+        if validates:
+            _validate(final, corpus, rounds, others, output / HELD_OUT_NAME)
+    if dev:
+        if not validates:
+            fit_calibration(final, first_examples(dev), _frozen(final))
+        record_scores(final, dev)
+        final.meta["validation"] = final.meta.get("validation", {}) | {"scored_on": ON_DEV}
+        scores = final.meta["performance"].items()
+        shown = (
+            f"{k} {100 * v:.1f}" for k, v in scores if k in ("ents_f", "spans_sc_f", "tag_acc")
+        )
+        print(f"On the dev set: {', '.join(shown)}.", flush=True)
+    save_pipeline(final, output / "model-best")
+
+
+def cross_validate(nlp: Language, *, n_folds: int, workers: int) -> list[Opinion]:
+    """The held-out predictions alone, for each Doc that has tokens."""
+    with _scratch(None) as scratch:
+        corpus = _Corpus(nlp, n_folds, scratch, workers)
+        trials = rounds_of(len(corpus.folds))[0]
+        models = corpus.workshop.train([corpus.numbers_in(t.trained_on) for t in trials], ())
+        corpus.calibrate(trials, models)
+        return opinions_of(corpus.stretches, trials, models)
+
+
+def _validate(
+    final: Language, corpus: _Corpus, rounds: list[list[Trial]], models: list[Language], path: Path
+) -> None:
+    corpus.calibrate(rounds[0], models[: len(rounds[0])], final)
+    scores, words, rest = [], [], iter(models)
+    for trials in rounds:
+        opinions = opinions_of(corpus.stretches, trials, [next(rest) for _ in trials])
+        scores.append(score_opinions(corpus.examples, opinions))
+        words.append(mean(sum(map(len, corpus.examples_in(t.trained_on))) for t in trials))
+        if trials is rounds[0]:
+            record_opinions(gold := [e.reference for e in corpus.examples], opinions, final)
+            write_docbin(gold, path)
+    summary = summary_of(scores, words, sum(map(len, corpus.examples)))
+    print(*in_lines(summary), sep="\n", flush=True)
+    is_nested = any(isinstance(pipe, CRFSpanRecognizer) for _, pipe in final.pipeline)
+    final.meta["performance"] = as_performance(scores[0], "spans_sc" if is_nested else "ents")
+    final.meta["validation"] = summary | {"folds": len(corpus.folds), "scored_on": CROSS_VALIDATED}
+
+
+def _recased(stretches: list[Stretch]) -> Iterator[Stretch]:
+    """A cased encoder's states differ much in another letter case, so some text is shown in it."""
+    for stretch in stretches:
+        for run in cut_runs(stretch.example, _RECASED_RUN):
+            for change, share in _RECASED.items():
+                if random.random() < share and change(run.text) != run.text:
+                    copy = Example(recase(run.predicted, change), recase(run.reference, change))
+                    yield stretch._replace(example=copy)
+
+
+def _dev_examples(nlp: Language) -> list[Example]:
+    config = nlp.config.interpolate()
+    section = config["training"]["dev_corpus"]
+    if dot_to_object(config, section).get("path", section) is None:
+        return []
+    check_dev_set(nlp)
+    return _examples(nlp, section)
+
+
+def _examples(nlp: Language, section: str) -> list[Example]:
+    corpus: Any
+    (corpus,) = resolve_dot_names(nlp.config.interpolate(), [section])
+    return list(corpus(nlp))
+
+
+def _recognizers(nlp: Language) -> list[str]:
+    return [name for name, pipe in nlp.pipeline if isinstance(pipe, CRFEntityRecognizer)]
+
+
+def _frozen(nlp: Language) -> list[str]:
+    return nlp.config["training"]["frozen_components"]
+
+
+@contextmanager
+def _scratch(parent: Path | None) -> Iterator[Path]:
+    """Beside the output, as the system's temporary folder may lie in memory."""
+    # Windows deletes no file that is still mapped.
+    with tempfile.TemporaryDirectory(dir=parent, ignore_cleanup_errors=True) as folder:
+        yield Path(folder).absolute()

@@ -1,0 +1,96 @@
+"""Trains many models on parts of one stock of states, each in a process that needs no encoder."""
+
+import warnings
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import Any
+
+import joblib
+import numpy as np
+import spacy
+import torch
+from spacy.language import Language
+from spacy.training import Example, loop
+from spacy.util import fix_random_seed, load_model_from_config, registry
+from threadpoolctl import threadpool_limits
+from tqdm import tqdm
+
+from ..data.vectors import save_pipeline
+from ..layers.transformer import QuantizedBridge
+from ..pipeline.base import CRFPipe
+from .checkpoint import trained_pipes
+from .divergence import check_step
+from .loop import PASSED_ON, training_settings
+from .schedule import Epochs
+from .stock import read_stock, readers_in, write_stock
+
+
+class Workshop:
+    """Takes the frozen encoders out of `nlp`, once they have read the examples."""
+
+    def __init__(self, nlp: Language, examples: list[Example], folder: Path, workers: int):
+        self._nlp, self._folder, self._workers = nlp, folder, workers
+        write_stock(nlp, examples, folder / "stock", workers)
+        self.examples = read_stock(folder / "stock", nlp.vocab)
+        self._encoders = []
+        for reader in readers_in(nlp):
+            frozen = reader.get_ref("pretrained")
+            self._encoders.append((frozen.shims[0], frozen.attrs["tokenizer"]))
+            frozen.shims[0], frozen.attrs["tokenizer"] = QuantizedBridge(), None
+        save_pipeline(nlp, folder / "start")
+
+    def train(self, samples: Sequence[list[int]], sourced: Collection[str]) -> list[Language]:
+        """A pipeline for each list of examples' numbers. It tags only Docs that have states."""
+        # The largest first, so that no process is left alone with one at the end.
+        order = sorted(range(len(samples)), key=lambda at: -len(samples[at]))
+        jobs = (joblib.delayed(_fit)(self._folder, samples[at], sourced) for at in order)
+        running = joblib.Parallel(min(self._workers, len(order)), return_as="generator")(jobs)
+        saved = dict(zip(order, tqdm(running, "Training", len(order), unit="model"), strict=True))
+        return [self._loaded(saved[at]) for at in range(len(order))]
+
+    def complete(self, nlp: Language) -> Language:
+        """Put the encoders into one of those."""
+        for reader, (bridge, tokenizer) in zip(readers_in(nlp), self._encoders, strict=True):
+            frozen = reader.get_ref("pretrained")
+            frozen.shims[0], frozen.attrs["tokenizer"] = bridge, tokenizer
+        return nlp
+
+    def _loaded(self, saved: bytes) -> Language:
+        nlp = load_model_from_config(self._nlp.config, vocab=self._nlp.vocab)
+        return nlp.from_bytes(saved, exclude=["vocab"])
+
+
+@np.errstate(over="ignore", invalid="ignore", divide="ignore")  # `check_step` reports these
+def _fit(folder: Path, numbers: list[int], sourced: Collection[str]) -> bytes:
+    """On one thread and from the config's seed, so it is the same in any process."""
+    torch.set_num_threads(1)
+    nlp = spacy.load(folder / "start")
+    stock = read_stock(folder / "stock", nlp.vocab)
+    examples, config = [stock[number] for number in numbers], nlp.config.interpolate()
+    fix_random_seed(config["training"]["seed"] or 0)
+    with threadpool_limits(1):
+        with warnings.catch_warnings(action="ignore"):  # the whole corpus has given them
+            for name, pipe in trained_pipes(nlp):
+                if isinstance(pipe, CRFPipe) and name not in sourced:
+                    pipe.initialize(lambda: examples, nlp=nlp)
+        length: Any = registry.resolve({"it": config["initialize"]["after_init"]})["it"]
+        if isinstance(length, Epochs):
+            length.set_steps(nlp, examples)
+        settings = training_settings(nlp)
+        steps = loop.train_while_improving(
+            nlp,
+            settings["optimizer"],
+            loop.create_train_batches(
+                nlp, lambda _: examples, settings["batcher"], settings["max_epochs"]
+            ),
+            lambda: (0.0, {}),  # the last step is kept, so nothing is chosen on any score
+            exclude=settings["frozen_components"],
+            **{key: settings[key] for key in PASSED_ON} | {"patience": 0},
+        )
+        summed: dict[str, float] = {}  # spaCy sums the losses from one evaluation to the next
+        for batch, info, is_best in steps:
+            losses = {name: loss - summed.get(name, 0) for name, loss in info["losses"].items()}
+            check_step(nlp, info["step"], losses, sum(map(len, batch)))
+            summed = dict(info["losses"]) if is_best is None else {}
+    with nlp.use_params(settings["optimizer"].averages):
+        return nlp.to_bytes(exclude=["vocab"])

@@ -1,0 +1,66 @@
+"""Fetches the public corpora that stand in for a user's own, and cuts them to a user's size."""
+
+import random
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import srsly
+
+from downloads.fetch import CATALOG, Report, fetch_listed
+from spacy_crf.files import atomic_output
+
+
+@dataclass(frozen=True)
+class SmallCorpus:
+    name: str
+    lang: str
+    vectors: str  # the asset that spaCy's `ner` is given
+    sets: dict[str, tuple[str, int | None]]
+    asset: str | None = None  # if that is not its name
+    columns: Sequence[int] = (0, 1)  # of the word and the tag
+
+    def fetch(self, assets: Path, local: Path | None, report: Report) -> None:
+        """`local` is a folder that has the files somewhere under it."""
+        needed = [file for file, _ in self.sets.values()]
+        if local and not all(any(local.rglob(file)) for file in needed):
+            local = None
+        fetch_listed(self.asset or self.name, assets, report, needed, local)
+
+    def cut(self, assets: Path, part: str, output: Path, size: int | None = None) -> Path:
+        """Write a seeded sample of a set, in the order of its file."""
+        file, most = self.sets[part]
+        source = assets / (self.asset or self.name) / file
+        with atomic_output(output) as draft:
+            if most is None:
+                shutil.copyfile(source, draft)
+                return output
+            sentences = self._sentences(source)
+            numbers = range(len(sentences))
+            drawn = sorted(random.Random(0).sample(numbers, min(size or most, len(numbers))))
+            draft.write_text("".join(f"{sentences[n]}\n" for n in drawn), encoding="utf-8")
+        return output
+
+    def _sentences(self, source: Path) -> list[str]:
+        sentences = []
+        for block in source.read_text(encoding="utf-8").split("\n\n"):
+            lines = (
+                line for line in block.split("\n") if line and not line.startswith("-DOCSTART-")
+            )
+            # Only a file whose rows are numbered has comments. In the others, "#" is a word.
+            rows = [
+                line.split("\t" if "\t" in line else " ")
+                for line in lines
+                if not (self.columns[0] and line.startswith("#"))
+            ]
+            if rows:
+                sentences.append(
+                    "".join("\t".join(r[c] for c in self.columns) + "\n" for r in rows)
+                )
+        return sentences
+
+
+def small_corpora() -> dict[str, SmallCorpus]:
+    listed = srsly.read_yaml(CATALOG.parent / "experiments" / "small.yml")
+    return {name: SmallCorpus(name, **settings) for name, settings in listed.items()}

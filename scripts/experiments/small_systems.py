@@ -1,0 +1,87 @@
+"""Trains and scores one system on one small corpus. It is run in a process of its own."""
+
+import json
+import sys
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import psutil
+import spacy
+from spacy.language import Language
+
+from spacy_crf import api
+from spacy_crf.credits import DEFAULT_ENCODER, is_accurate
+from spacy_crf.errors import InputError
+from spacy_crf.scaffold.config import new_config
+
+from .plan import spacy_config
+from .results import save
+
+TITLES = {
+    "default": "spacy-crf, by default",
+    "fast": "`--model fast`",
+    "spacy": "spaCy's `ner`, with its `md` vectors",
+    "transformer": "`--transformer`, with the same encoder",
+    "accurate": "`--model accurate`",
+}
+_SPACY_STEPS = {"training.max_steps": 1600, "training.patience": 600}
+
+
+def train_spacy(train: str, lang: str, vectors: str, folder: Path) -> Language:
+    """It needs a dev set, and gets a fifth of the documents, as the fast model does."""
+    api.split(train, folder / "corpus", lang=lang)
+    api.vectors(vectors, folder / "vectors", lang=lang)
+    config = spacy_config(new_config(spacy.blank(lang), "", read_all_tokens=False), "ner")
+    config["nlp"]["tokenizer"] = spacy.blank(lang).config["nlp"]["tokenizer"]
+    config.to_disk(folder / "config.cfg", interpolate=False)
+    paths = {f"paths.{part}": str(folder / "corpus" / f"{part}.spacy") for part in ("train", "dev")}
+    overrides = paths | {"paths.vectors": str(folder / "vectors")} | _SPACY_STEPS
+    return spacy.load(api.train_from_config(folder / "config.cfg", folder / "training", overrides))
+
+
+def train_ours(system: str, train: str, lang: str, options: dict[str, Any]) -> Language:
+    if system == "transformer":
+        options = options | {"transformer": DEFAULT_ENCODER, "threads": 1}
+    elif system != "default":
+        options = options | {"model": system}
+    nlp = api.train(train, lang=lang, **options)
+    if system == "default" and not is_accurate(nlp.config):
+        raise InputError("the default did not get its encoder, so its figures would mislead")
+    return nlp
+
+
+def watch_memory(peak: list[int]) -> None:
+    """Summed over all processes, so what they share counts more than once."""
+    own = psutil.Process()
+    while True:
+        with suppress(psutil.Error):
+            sizes = [each.memory_info().rss for each in (own, *own.children(recursive=True))]
+            peak[0] = max(peak[0], sum(sizes))
+        time.sleep(0.25)
+
+
+def measure(
+    system: str, train: str, scored: str, lang: str, vectors: str, folder: Path, **options: Any
+) -> dict[str, Any]:
+    peak, started = [0], time.perf_counter()
+    threading.Thread(target=watch_memory, args=(peak,), daemon=True).start()
+    if system == "spacy":
+        nlp = train_spacy(train, lang, vectors, folder)
+    else:
+        nlp = train_ours(system, train, lang, options)
+    costs = {"minutes": (time.perf_counter() - started) / 60, "gb": peak[0] / 2**30}
+    if system in ("default", "accurate"):
+        nlp.to_disk(folder / "model")
+    scores = api.evaluate(nlp, scored)
+    validated = nlp.meta.get("validation", {}).get("f1")
+    found = {"f1": scores["f1"], "ece": scores.get("calibration", {}).get("ece")}
+    return costs | found | {"cross_validated": validated}
+
+
+if __name__ == "__main__":
+    job = json.loads(sys.argv[1])
+    folder = Path(job.pop("folder"))
+    save(folder / "scores.json", measure(folder=folder, **job))

@@ -1,0 +1,152 @@
+"""Which model a user gets, and the project that builds it."""
+
+import shutil
+import subprocess
+
+import pytest
+import spacy
+from spacy.util import load_config
+
+from environments import install_alone
+from guides import card, run_lines
+from models import SAMPLE
+from spacy_crf import api
+from spacy_crf.credits import DEFAULT_ENCODER, is_accurate
+from spacy_crf.errors import InputError
+from spacy_crf.layers import download
+from spacy_crf.scaffold.choice import FELL_BACK
+from tiny_encoders import write_encoder
+
+DATA = SAMPLE / "dev.conll"
+SHORT = ["--vars.min_steps", "4", "--vars.threads", "1"]
+
+
+def cache_as_default(encoder, cache, patch):
+    """As an earlier download would have left it. The tests' Hub is offline."""
+    patch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(cache))
+    repository = cache / f"models--{DEFAULT_ENCODER.replace('/', '--')}"
+    return shutil.copytree(encoder, repository / "snapshots" / download._DEFAULT_REVISION)
+
+
+@pytest.fixture
+def cached(encoder, tmp_path, monkeypatch):
+    return cache_as_default(encoder, tmp_path / "cache", monkeypatch)
+
+
+def chosen(folder, **options):
+    api.init(folder, DATA, lang="nl", **options)
+    return "accurate" if is_accurate(load_config(folder / "config.cfg")) else "fast"
+
+
+@pytest.mark.usefixtures("cached")
+def test_auto_goes_by_the_size_alone_and_says_how_to_get_the_other(tmp_path, capsys, monkeypatch):
+    assert chosen(tmp_path / "a", vectors=SAMPLE / "vectors.vec") == "accurate"
+    assert download._DEFAULT_REVISION in (tmp_path / "a" / "config.cfg").read_text()
+    (line,) = capsys.readouterr().err.splitlines()
+    assert line.endswith("pass --model fast.")
+    assert chosen(tmp_path / "b", model="fast") == "fast"
+    monkeypatch.setattr("spacy_crf.scaffold.choice.MOST_WORDS_FOR_AUTO", 100)
+    assert chosen(tmp_path / "c") == "fast"
+    (line,) = capsys.readouterr().err.splitlines()
+    assert line.endswith("pass --model accurate.")
+    assert chosen(tmp_path / "d", model="accurate") == "accurate"
+
+
+@pytest.mark.parametrize("lost", ["model.safetensors", "config.json", "tokenizer.json"])
+def test_half_a_download_counts_as_none(cached, tmp_path, lost):
+    (cached / lost).unlink()
+    assert chosen(tmp_path / "a") == "fast"
+
+
+@pytest.mark.parametrize("options", [{"model": "accurate"}, {"encoder": "some/other"}])
+def test_an_encoder_that_was_asked_for_and_cannot_be_had_stops(tmp_path, options):
+    with pytest.raises(InputError, match=r"could not be downloaded \(.*offline.*pass --encoder"):
+        chosen(tmp_path / "a", **options)
+    assert not list(tmp_path.iterdir())
+
+
+def test_auto_falls_back_and_says_so_first_last_and_on_the_card(capsys):
+    nlp = api.train(DATA, lang="nl", epochs=1, min_steps=2)
+    first, *_, last = capsys.readouterr().err.splitlines()
+    assert first.startswith(FELL_BACK) and last == FELL_BACK == nlp.meta["notes"]
+    assert not is_accurate(nlp.config)
+
+
+@pytest.mark.parametrize(
+    ("options", "advice"),
+    [
+        ({"model": "best"}, "takes auto, fast, accurate"),
+        ({"model": "fast", "encoder": "a"}, "reads no --encoder"),
+        ({"model": "accurate", "transformer": "a"}, "leave out --model"),
+        ({"encoder": "a", "transformer": "a"}, "choose one"),
+        ({"encoder": "a", "base": "a"}, "choose one"),
+    ],
+)
+def test_options_that_contradict_each_other(tmp_path, options, advice):
+    with pytest.raises(InputError, match=advice):
+        chosen(tmp_path / "a", **options)
+
+
+def test_an_encoder_of_another_build_is_refused_at_once(tmp_path):
+    folder = write_encoder("wordpiece", tmp_path / "other", "mpnet")
+    with pytest.raises(InputError, match="fine-tune this one with --transformer"):
+        chosen(tmp_path / "a", encoder=folder)
+
+
+@pytest.fixture(scope="module")
+def project(encoder, tmp_path_factory):
+    work = tmp_path_factory.mktemp("work")
+    shutil.copyfile(DATA, work / "data.conll")
+    with pytest.MonkeyPatch.context() as patch:
+        cache_as_default(encoder, work / "cache", patch)
+        lines = ["spacy-crf init news --lang nl --data data.conll"]
+        run_lines([*lines, "python -m spacy project run all news"], work, SHORT)
+        raw = (doc.text for doc in api.convert(SAMPLE / "train.conll"))
+        (work / "text.txt").write_text("\n\n".join(raw), encoding="utf-8")
+        student = "--vars.student_epochs 1 --vars.student_min_steps 4 --vars.text ../text.txt"
+        run_lines(
+            [f"python -m spacy project run distill news {student}"],
+            work,
+            [*SHORT, "--vars.min_steps", "16"],
+        )
+    return work / "news"
+
+
+def test_the_card_credits_the_encoder_and_says_what_was_scored(project):
+    text = card(project)
+    assert f"{DEFAULT_ENCODER} | Devlin" in text and "Apache-2.0" in text
+    assert "by cross-validation" in text and "95% interval" in text
+    assert "Scored on the dev set, which also chose" in card(project / "distilled")
+
+
+def test_neither_teacher_nor_student_is_trained_on_the_students_dev_set(project):
+    def texts(path):
+        return {doc.text for doc in api.convert(project / path)}
+
+    dev = texts("distilled/corpus/dev.spacy")
+    assert dev and dev <= texts("training/held_out.spacy")
+    assert dev.isdisjoint(texts("distilled/teacher/held_out.spacy"))
+    assert dev.isdisjoint(texts("distilled/corpus/train.spacy"))
+    assert "Teacher: teacher/model-best" in card(project / "distilled")
+    assert not is_accurate(spacy.load(project / "distilled/training/model-best").config)
+
+
+def test_the_light_wheels_tag_with_no_torch_and_no_transformers(project, tmp_path):
+    programs = install_alone(sorted((project / "packages_light").iterdir()), tmp_path / "light")
+    code = (
+        "import spacy; from importlib.util import find_spec; "
+        "assert not any(map(find_spec, ['torch', 'transformers', 'onnx'])); "
+        "print(spacy.load('nl_ner')('Gisteren reisde Anke de Wit naar Leuven.').ents)"
+    )
+    found = subprocess.check_output([programs / "python", "-c", code], text=True, cwd=tmp_path)
+    nlp = spacy.load(project / "training" / "model-best")
+    assert found.strip() == str(nlp("Gisteren reisde Anke de Wit naar Leuven.").ents)
+
+
+def test_a_project_with_dev_and_test_sets_takes_its_encoders_folder_along(encoder, tmp_path):
+    sets = {"dev": SAMPLE / "test.conll", "test": SAMPLE / "train.conll"}
+    api.init(tmp_path / "a", DATA, lang="nl", encoder=encoder, **sets)
+    assert str(encoder) not in (tmp_path / "a" / "config.cfg").read_text()
+    steps = [f"python -m spacy project run {step} a" for step in ("convert", "train", "evaluate")]
+    run_lines(steps, tmp_path, ["--vars.min_steps", "2", "--vars.threads", "1"])
+    assert (tmp_path / "a" / "metrics" / "test.html").exists()
