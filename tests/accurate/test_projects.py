@@ -34,7 +34,7 @@ def cached(encoder, tmp_path, monkeypatch):
 
 
 def chosen(folder, **options):
-    api.init(folder, DATA, lang="nl", **options)
+    api.init(folder, DATA, lang="xx", **options)
     return "accurate" if is_accurate(load_config(folder / "config.cfg")) else "fast"
 
 
@@ -66,7 +66,7 @@ def test_an_encoder_that_was_asked_for_and_cannot_be_had_stops(tmp_path, options
 
 
 def test_auto_falls_back_and_says_so_first_last_and_on_the_card(capsys):
-    nlp = api.train(DATA, lang="nl", epochs=1, min_steps=2)
+    nlp = api.train(DATA, lang="xx", epochs=1, min_steps=2)
     first, *_, last = capsys.readouterr().err.splitlines()
     assert first.startswith(FELL_BACK) and last == FELL_BACK == nlp.meta["notes"]
     assert not is_accurate(nlp.config)
@@ -94,12 +94,12 @@ def test_an_encoder_of_another_build_is_refused_at_once(tmp_path):
 
 
 @pytest.fixture(scope="module")
-def project(encoder, tmp_path_factory):
+def project(encoder, quickly, tmp_path_factory):
     work = tmp_path_factory.mktemp("work")
     shutil.copyfile(DATA, work / "data.conll")
-    with pytest.MonkeyPatch.context() as patch:
+    with pytest.MonkeyPatch.context() as patch, quickly():
         cache_as_default(encoder, work / "cache", patch)
-        lines = ["spacy-crf init news --lang nl --data data.conll"]
+        lines = ["spacy-crf init news --lang xx --data data.conll"]
         run_lines([*lines, "python -m spacy project run all news"], work, SHORT)
         raw = (doc.text for doc in api.convert(SAMPLE / "train.conll"))
         (work / "text.txt").write_text("\n\n".join(raw), encoding="utf-8")
@@ -107,7 +107,7 @@ def project(encoder, tmp_path_factory):
         run_lines(
             [f"python -m spacy project run distill news {student}"],
             work,
-            [*SHORT, "--vars.min_steps", "16"],
+            [*SHORT, "--vars.min_steps", "40"],
         )
     return work / "news"
 
@@ -136,7 +136,7 @@ def test_the_light_wheels_tag_with_no_torch_and_no_transformers(project, tmp_pat
     code = (
         "import spacy; from importlib.util import find_spec; "
         "assert not any(map(find_spec, ['torch', 'transformers', 'onnx'])); "
-        "print(spacy.load('nl_ner')('Gisteren reisde Anke de Wit naar Leuven.').ents)"
+        "print(spacy.load('xx_ner')('Gisteren reisde Anke de Wit naar Leuven.').ents)"
     )
     found = subprocess.check_output([programs / "python", "-c", code], text=True, cwd=tmp_path)
     nlp = spacy.load(project / "training" / "model-best")
@@ -145,7 +145,7 @@ def test_the_light_wheels_tag_with_no_torch_and_no_transformers(project, tmp_pat
 
 def test_a_project_with_dev_and_test_sets_takes_its_encoders_folder_along(encoder, tmp_path):
     sets = {"dev": SAMPLE / "test.conll", "test": SAMPLE / "train.conll"}
-    api.init(tmp_path / "a", DATA, lang="nl", encoder=encoder, **sets)
+    api.init(tmp_path / "a", DATA, lang="xx", encoder=encoder, **sets)
     assert str(encoder) not in (tmp_path / "a" / "config.cfg").read_text()
     steps = [f"python -m spacy project run {step} a" for step in ("convert", "train", "evaluate")]
     run_lines(steps, tmp_path, ["--vars.min_steps", "2", "--vars.threads", "1"])

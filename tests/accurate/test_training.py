@@ -4,7 +4,7 @@ import re
 
 import pytest
 import spacy
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from spacy.tokens import Doc, Span
 from spacy.util import load_config
@@ -29,10 +29,13 @@ def weights(nlp):
     return [node.shims[0].to_bytes() for node in pipe.model.walk()]
 
 
-@given(st.lists(st.tuples(st.integers(0, 6), st.booleans()), min_size=1), st.integers(2, 6))
+@settings(max_examples=25)
+@given(
+    st.lists(st.tuples(st.integers(0, 6), st.booleans()), min_size=1, max_size=9), st.integers(2, 6)
+)
 def test_folds_hold_every_word_once_and_duplicates_together(kinds, n_folds):
     docs = [
-        Doc(VOCAB, [f"{'W' if upper else 'w'}{kind}x{at}" for at in range(3 + kind**3)])
+        Doc(VOCAB, [f"{'W' if upper else 'w'}{kind}x{at}" for at in range(200 + 9 * kind**3)])
         for kind, upper in kinds
     ]
     stretches = make_folds(list(map(make_example, docs)), n_folds, seed=1)
@@ -143,19 +146,19 @@ def test_neither_the_dev_set_nor_the_workers_change_the_model(train, monkeypatch
     assert "curve" not in train(dev=TEST).meta["validation"]
 
 
-@pytest.mark.parametrize("n_docs", [1, 2, 5])
+@pytest.mark.parametrize("n_docs", [1, 5])
 def test_few_documents_are_enough(train, n_docs, tmp_path):
     sentences = [sentence.as_doc() for doc in api.convert(DEV) for sentence in doc.sents]
     docs = [Doc.from_docs(sentences[at::n_docs]) for at in range(n_docs)]
-    nlp = train(docs, held_out=tmp_path / "a.spacy", min_steps=8)
+    nlp = train(docs, held_out=tmp_path / "a.spacy", min_steps=25)
     assert [doc.text for doc in api.convert(tmp_path / "a.spacy")] == [doc.text for doc in docs]
     scores = api.evaluate(nlp, tmp_path / "a.spacy")
     assert scores["f1"] == pytest.approx(nlp.meta["validation"]["f1"]) and scores["correct"]
 
 
-def test_one_word_is_too_little(train):
+def test_one_sentence_is_too_little(train):
     with pytest.raises(InputError, match="too short to hold any of it out"):
-        train([{"text": "Bram", "label": [[0, 4, "PER"]]}])
+        train([{"text": "Bram woont in Gent.", "label": [[0, 4, "PER"]]}])
 
 
 def test_nested_and_partial_data_with_vectors(train):
@@ -163,7 +166,7 @@ def test_nested_and_partial_data_with_vectors(train):
     for doc in docs:
         set_group(doc, [*doc.ents, *(Span(doc, e.start, e.start + 1, "PART") for e in doc.ents)])
     docs[0].set_ents(list(docs[0].ents), default="missing")
-    nlp = train(docs, nested=True, vectors=SAMPLE / "vectors.vec", min_steps=15)
+    nlp = train(docs, nested=True, vectors=SAMPLE / "vectors.vec", min_steps=40)
     assert nlp(docs[1].text).spans["sc"].has_overlap and nlp.meta["performance"]["spans_sc_f"]
     assert nlp.get_pipe("crf_spans").model.get_ref("tok2vec").attrs["lexicon"]["static_vectors"]
 

@@ -18,7 +18,6 @@ from ..errors import InputError
 from ..extras import require_extra
 from ..files import atomic_output
 from ..scaffold.choice import FELL_BACK, ModelKind
-from ..training.folds import FOLDS
 from ..training.held_out import HELD_OUT_NAME
 from .corpora import check_apart
 from .pipelines import Model, on_disk
@@ -119,7 +118,7 @@ def train_from_config(
     gpu_id: int = -1,
     threads: int = 1,
     resume: bool = False,
-    folds: int = FOLDS,
+    folds: int | None = None,
 ) -> Path:
     """The command `train`. Gives the folder of the best pipeline."""
     require_extra("torch", "Training")

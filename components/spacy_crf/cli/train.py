@@ -4,7 +4,6 @@ from typing import Annotated
 from typer import Argument, Context, Option
 
 from .. import api
-from ..training.folds import FOLDS
 
 
 def train(
@@ -16,7 +15,9 @@ def train(
     resume: Annotated[
         bool, Option("--resume", help="Keep a checkpoint, and go on from one.")
     ] = False,
-    folds: Annotated[int, Option(min=2, help="Of the accurate model's cross-validation.")] = FOLDS,
+    folds: Annotated[
+        int | None, Option(min=2, help="Of the accurate model.", show_default="5, or 3 if large")
+    ] = None,
 ) -> None:
     """Run `spacy train`, with its overrides. A stopped run leaves the output as it was."""
     # Private, but only spaCy's own parser takes exactly the overrides that `spacy train` does.

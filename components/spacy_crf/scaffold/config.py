@@ -67,7 +67,7 @@ def use_states(config: Config, *, goes_on: bool) -> None:
     """The accurate model's recipe."""
     training = config["training"]
     training["dropout"] = 0.3
-    training["batcher"].update(size=400, run_length=50, augmenter=None)
+    training["batcher"].update(size=400, run_length=15, augmenter=None)
     training["optimizer"]["L2"] = 0.01
     if not goes_on:
         training["optimizer"]["learn_rate"]["peak"] = 0.004

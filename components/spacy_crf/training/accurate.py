@@ -50,6 +50,7 @@ class _Corpus:
     """The training data, in folds and with its states."""
 
     def __init__(self, nlp: Language, n_folds: int | None, folder: Path, workers: int):
+        """`n_folds` is 1 for a corpus that stays whole, and None to go by its size."""
         config = nlp.config.interpolate()
         training = config["training"]
         if training["batcher"].get("augmenter") or "path" in training["batcher"]:
@@ -60,7 +61,7 @@ class _Corpus:
         fix_random_seed(seed := training["seed"] or 0)
         self.examples = _examples(nlp, training["train_corpus"])
         stretches = [Stretch(example, at, 0, 0) for at, example in enumerate(self.examples)]
-        if n_folds:
+        if n_folds != 1:
             stretches = make_folds(self.examples, n_folds, seed)
         self._all = [*stretches, *_recased(stretches)]
         self.workshop = Workshop(nlp, [each.example for each in self._all], folder, workers)
@@ -83,7 +84,7 @@ class _Corpus:
 
 
 def train_accurate(
-    nlp: Language, output: Path, *, n_folds: int, workers: int, sourced: Collection[str]
+    nlp: Language, output: Path, *, n_folds: int | None, workers: int, sourced: Collection[str]
 ) -> None:
     dev = _dev_examples(nlp)
     has_confidence = any(name not in _frozen(nlp) for name in _recognizers(nlp))
@@ -92,7 +93,7 @@ def train_accurate(
     n_entities = sum(len(entities_of(example.reference)) for example in dev)
     validates = has_confidence and n_entities < _ENOUGH_TO_CALIBRATE
     with _scratch(output.parent) as scratch:
-        corpus = _Corpus(nlp, n_folds if validates else None, scratch, workers)
+        corpus = _Corpus(nlp, n_folds if validates else 1, scratch, workers)
         rounds = rounds_of(len(corpus.folds)) if validates else []
         samples = [corpus.folds, *(trial.trained_on for trials in rounds for trial in trials)]
         final, *others = corpus.workshop.train(list(map(corpus.numbers_in, samples)), sourced)

@@ -19,6 +19,8 @@ from ..pipeline.constraints import INSIDE, same_tokens
 from ..text.layout import IGNORABLE, Layout
 from .copies import moves_with_its_entities, pieces, reordered
 
+_LONG_SENTENCE = 80  # tokens. Shorter runs than this are single sentences, or a few
+
 
 def create_run_batcher(
     size: int = 1700,
@@ -66,7 +68,7 @@ def _shuffled(example: Example) -> Example:
 
 
 def cut_runs(example: Example, run_length: int, chance: Any = random) -> list[Example]:
-    """Cut near every `run_length` tokens, at a sentence's start if there is one."""
+    """Cut near every `run_length` tokens, at a sentence's start if one is near."""
     predicted, reference = example.predicted, example.reference
     n_runs = round(len(predicted) / run_length)
     if n_runs < 2:
@@ -83,7 +85,8 @@ def cut_runs(example: Example, run_length: int, chance: Any = random) -> list[Ex
     cuts = np.searchsorted(here, targets)
     next_sentence = np.append(sentences, len(here))[np.searchsorted(sentences, cuts)]
     here, there = np.append(here, len(predicted)), np.append(there, len(reference))
-    cuts = np.where(here[next_sentence] - targets < stride / 2, next_sentence, cuts)
+    reach = stride / 2 if run_length > _LONG_SENTENCE else _LONG_SENTENCE
+    cuts = np.where(here[next_sentence] - targets < reach, next_sentence, cuts)
     cuts = np.unique([0, *cuts, len(here) - 1])
     return list(map(Example, pieces(predicted, here[cuts]), pieces(reference, there[cuts])))
 

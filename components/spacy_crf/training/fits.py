@@ -24,9 +24,12 @@ from .loop import PASSED_ON, training_settings
 from .schedule import Epochs
 from .stock import read_stock, readers_in, write_stock
 
+# The Docs have their tokens, and a language's own tokenizer takes seconds to load.
+_UNUSED_TOKENIZER = {"@tokenizers": "spacy_crf.Tokenizer.v1"}
+
 
 class Workshop:
-    """Takes the frozen encoders out of `nlp`, once they have read the examples."""
+    """Takes the tokenizer and the frozen encoders out of `nlp`, once they have read the examples."""
 
     def __init__(self, nlp: Language, examples: list[Example], folder: Path, workers: int):
         self._nlp, self._folder, self._workers = nlp, folder, workers
@@ -37,6 +40,9 @@ class Workshop:
             frozen = reader.get_ref("pretrained")
             self._encoders.append((frozen.shims[0], frozen.attrs["tokenizer"]))
             frozen.shims[0], frozen.attrs["tokenizer"] = QuantizedBridge(), None
+        self._tokenizer = nlp.tokenizer, nlp.config["nlp"]["tokenizer"]
+        nlp.config["nlp"]["tokenizer"] = _UNUSED_TOKENIZER
+        nlp.tokenizer = registry.resolve({"it": _UNUSED_TOKENIZER})["it"](nlp)
         save_pipeline(nlp, folder / "start")
 
     def train(self, samples: Sequence[list[int]], sourced: Collection[str]) -> list[Language]:
@@ -49,7 +55,8 @@ class Workshop:
         return [self._loaded(saved[at]) for at in range(len(order))]
 
     def complete(self, nlp: Language) -> Language:
-        """Put the encoders into one of those."""
+        """Put the tokenizer and the encoders into one of those."""
+        nlp.tokenizer, nlp.config["nlp"]["tokenizer"] = self._tokenizer
         for reader, (bridge, tokenizer) in zip(readers_in(nlp), self._encoders, strict=True):
             frozen = reader.get_ref("pretrained")
             frozen.shims[0], frozen.attrs["tokenizer"] = bridge, tokenizer

@@ -10,7 +10,8 @@ from ..data.split import text_key
 from ..errors import InputError
 from .batcher import cut_runs
 
-FOLDS = 5
+# In a large corpus each fold takes minutes, and a third more data changes a model little.
+_FOLDS, _FOLDS_IF_LARGE, _LARGE = 5, 3, 60_000
 
 
 class Stretch(NamedTuple):
@@ -22,9 +23,10 @@ class Stretch(NamedTuple):
     fold: int
 
 
-def make_folds(examples: list[Example], n_folds: int, seed: int) -> list[Stretch]:
+def make_folds(examples: list[Example], n_folds: int | None, seed: int) -> list[Stretch]:
     """In the corpus's order. Duplicates share a fold, and few documents give fewer folds."""
     total = sum({text_key(example.reference): len(example) for example in examples}.values())
+    n_folds = n_folds or (_FOLDS if total < _LARGE else _FOLDS_IF_LARGE)
     stretches = []
     for number, example in enumerate(examples):
         parts = [example]

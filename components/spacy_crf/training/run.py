@@ -21,7 +21,6 @@ from .accurate import cross_validate, train_accurate
 from .checkpoint import Checkpoint
 from .dev_set import check_dev_set
 from .divergence import DivergedError
-from .folds import FOLDS
 from .held_out import HELD_OUT_NAME, Opinion
 from .logger import LOG_NAME
 from .loop import train_loop
@@ -36,7 +35,7 @@ def train(
     gpu_id: int = -1,
     threads: int = 1,
     resume: bool = False,
-    folds: int = FOLDS,
+    folds: int | None = None,
 ) -> None:
     """`spacy train`, but `output` appears only once training has finished."""
     if output.is_file():
@@ -48,7 +47,7 @@ def train(
             require_gpu(gpu_id)
         except ValueError as error:
             raise InputError(f"{error}. Leave out --gpu-id to train on the CPU.") from None
-    if folds < 2:
+    if folds is not None and folds < 2:
         raise InputError("--folds must be 2 or more")
     with _torch_threads(threads) as limits:
         nlp = _initialize(config_path, overrides, gpu_id)

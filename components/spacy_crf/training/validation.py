@@ -17,6 +17,8 @@ from ..layers.known_states import forget_states
 from .folds import Stretch
 from .held_out import LEAST_LIKELY, Opinion
 
+_LEAST_TO_EXTEND = 0.2  # F1. Below it, a model has hardly begun to learn, and the curve misleads
+
 
 class Trial(NamedTuple):
     """Both are folds."""
@@ -75,7 +77,7 @@ def summary_of(scores: list[Scores], words: list[float], total: int) -> dict[str
 def _gain(curve: list[dict[str, Any]], total: int) -> float | None:
     """Errors fall as a power of the data's size."""
     sizes = np.log([point["words"] for point in curve])
-    if np.ptp(sizes) < math.log(1.5):
+    if np.ptp(sizes) < math.log(1.5) or curve[0]["f1"] < _LEAST_TO_EXTEND:
         return None
     slope, level = np.polyfit(sizes, np.log([max(1 - p["f1"], 1e-3) for p in curve]), 1)
     return float(max(math.exp(level + slope * math.log(total)) * (1 - 2**slope), 0))
