@@ -42,7 +42,7 @@ def _tokenizer(kind):
 
 def write_encoder(kind, folder, architecture=None, **settings):
     tokenizer = _tokenizer(kind)
-    settings = {"num_hidden_layers": 1} | settings
+    settings = {"num_hidden_layers": 1, "initializer_range": 0.2} | settings
     config = transformers.AutoConfig.for_model(
         architecture
         or {"wordpiece": "bert", "sentencepiece": "xlm-roberta", "bytes": "roberta"}[kind],
@@ -52,7 +52,6 @@ def write_encoder(kind, folder, architecture=None, **settings):
         num_attention_heads=2,
         max_position_embeddings=POSITIONS,
         pad_token_id=1,
-        initializer_range=0.2,
         **settings,
     )
     torch.manual_seed(0)

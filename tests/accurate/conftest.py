@@ -2,6 +2,7 @@ from contextlib import contextmanager
 
 import pytest
 import spacy
+import transformers
 
 from models import SAMPLE
 from spacy_crf import api
@@ -10,7 +11,7 @@ from tiny_encoders import write_encoder
 
 
 @contextmanager
-def quick_recipe():
+def quick_recipe(folds=2):
     """Small batches and a high rate, with which a tiny model learns in a second."""
 
     def use_states(config, **options):
@@ -18,11 +19,12 @@ def quick_recipe():
         config["training"]["dropout"] = 0.0
         config["training"]["batcher"]["size"] = 150
         config["training"]["optimizer"].update(use_averages=False)
-        config["training"]["optimizer"]["learn_rate"]["peak"] *= 4
+        config["training"]["optimizer"]["learn_rate"]["peak"] *= 7
         if encoder := config["components"]["crf_ner"].get("model", {}).get("tok2vec"):
-            encoder.update(projection=32, lstm_width=16, char_filters=32)
+            encoder.update(projection=32, lstm_width=16, char_filters=32, adversary=0.0)
 
     with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("spacy_crf.training.folds._FOLDS", folds)
         patch.setattr("spacy_crf.scaffold.assets.use_states", use_states)
         yield
 
@@ -34,14 +36,20 @@ def quickly():
 
 @pytest.fixture(scope="session")
 def encoder(tmp_path_factory):
-    return write_encoder("wordpiece", tmp_path_factory.mktemp("tiny"), num_hidden_layers=2)
+    """Its states say more of a word than of its place, as a trained one's do."""
+    settings = {"num_hidden_layers": 2, "initializer_range": 0.03}
+    folder = write_encoder("wordpiece", tmp_path_factory.mktemp("tiny"), **settings)
+    model = transformers.AutoModel.from_pretrained(folder)
+    model.embeddings.word_embeddings.weight.data *= 10
+    model.save_pretrained(folder)
+    return folder
 
 
 @pytest.fixture(scope="session")
 def train(encoder):
-    def train(data=SAMPLE / "dev.conll", **options):
+    def train(data=SAMPLE / "dev.conll", folds=2, **options):
         given = {"lang": "xx", "encoder": encoder} if "base" not in options else {}
-        with quick_recipe():
+        with quick_recipe(folds):
             return api.train(data, **given | {"epochs": 1, "min_steps": 3, "threads": 1} | options)
 
     return train
@@ -51,7 +59,7 @@ def train(encoder):
 def accurate_folder(train, tmp_path_factory):
     """Has `model`, which knows corpus/sample/train.conll fairly well, and `held_out.spacy`."""
     folder = tmp_path_factory.mktemp("accurate")
-    nlp = train(SAMPLE / "train.conll", min_steps=60, held_out=folder / "held_out.spacy")
+    nlp = train(SAMPLE / "train.conll", 4, min_steps=80, held_out=folder / "held_out.spacy")
     nlp.to_disk(folder / "model")
     return folder
 

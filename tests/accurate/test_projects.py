@@ -18,7 +18,7 @@ from spacy_crf.scaffold.choice import FELL_BACK
 from tiny_encoders import write_encoder
 
 DATA = SAMPLE / "dev.conll"
-SHORT = ["--vars.min_steps", "4", "--vars.threads", "1"]
+SHORT = ["--vars.min_steps", "60", "--vars.threads", "1"]
 
 
 def cache_as_default(encoder, cache, patch):
@@ -104,11 +104,7 @@ def project(encoder, quickly, tmp_path_factory):
         raw = (doc.text for doc in api.convert(SAMPLE / "train.conll"))
         (work / "text.txt").write_text("\n\n".join(raw), encoding="utf-8")
         student = "--vars.student_epochs 1 --vars.student_min_steps 4 --vars.text ../text.txt"
-        run_lines(
-            [f"python -m spacy project run distill news {student}"],
-            work,
-            [*SHORT, "--vars.min_steps", "40"],
-        )
+        run_lines([f"python -m spacy project run distill news {student}"], work, SHORT)
     return work / "news"
 
 

@@ -66,6 +66,7 @@ def test_the_adversary_raises_the_loss_and_leaves_nothing_behind(accurate_folder
         return value
 
     pipe.model.attrs["dropout_rate"] = pipe.model.layers[0].attrs["dropout_rate"] = 0.0
+    pipe.model.layers[0].attrs["settings"]["adversary"] = 0.0625
     with adversaries_in(pipe.model):
         clean, nudged = loss(), loss()
     assert nudged > clean * 1.05 and loss() == pytest.approx(clean)

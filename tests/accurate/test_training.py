@@ -88,7 +88,7 @@ def test_the_corpus_is_read_once_and_no_fold_is_in_its_own_model(train, monkeypa
     monkeypatch.setattr(Workshop, "train", train_and_note)
     monkeypatch.setattr(procedure, "opinions_of", check_and_judge)
     records = [{"text": f"Bram ziet N{n} .", "label": [[0, 4, "PER"]]} for n in range(60)]
-    nlp = train(records)
+    nlp = train(records, folds=5)
     assert read[-1] == "training" and 60 < len(read) < 90  # a sample at first, and recased copies
     assert len(seen[0][1]) == 60 and weights(seen[0][0]) == weights(nlp)
 
@@ -150,7 +150,7 @@ def test_neither_the_dev_set_nor_the_workers_change_the_model(train, monkeypatch
 def test_few_documents_are_enough(train, n_docs, tmp_path):
     sentences = [sentence.as_doc() for doc in api.convert(DEV) for sentence in doc.sents]
     docs = [Doc.from_docs(sentences[at::n_docs]) for at in range(n_docs)]
-    nlp = train(docs, held_out=tmp_path / "a.spacy", min_steps=25)
+    nlp = train(docs, 3, held_out=tmp_path / "a.spacy", min_steps=25)
     assert [doc.text for doc in api.convert(tmp_path / "a.spacy")] == [doc.text for doc in docs]
     scores = api.evaluate(nlp, tmp_path / "a.spacy")
     assert scores["f1"] == pytest.approx(nlp.meta["validation"]["f1"]) and scores["correct"]
@@ -167,7 +167,8 @@ def test_nested_and_partial_data_with_vectors(train):
         set_group(doc, [*doc.ents, *(Span(doc, e.start, e.start + 1, "PART") for e in doc.ents)])
     docs[0].set_ents(list(docs[0].ents), default="missing")
     nlp = train(docs, nested=True, vectors=SAMPLE / "vectors.vec", min_steps=40)
-    assert nlp(docs[1].text).spans["sc"].has_overlap and nlp.meta["performance"]["spans_sc_f"]
+    tagged = nlp(docs[1].text)
+    assert tagged.spans["sc"].has_overlap and nlp.meta["performance"]["spans_sc_f"]
     assert nlp.get_pipe("crf_spans").model.get_ref("tok2vec").attrs["lexicon"]["static_vectors"]
 
 

@@ -33,7 +33,9 @@ def audit(
     encoder: corpus_options.Encoder = None,
     folds: Annotated[int, Option(min=2, help="The models to train.")] = 4,
     epochs: Annotated[int, Option(min=1, help="Of each.")] = 8,
-    min_steps: Annotated[int | None, Option(min=0, help="Of each.", show_default="the model's own")] = None,
+    min_steps: Annotated[
+        int | None, Option(min=0, help="Of each.", show_default="the model's own")
+    ] = None,
     seed: Annotated[int, Option(min=0, help="Of the folds and the training.")] = 0,
     workers: tag_options.Workers = None,
     **reading: Any,

@@ -71,7 +71,7 @@ def use_states(config: Config, *, goes_on: bool) -> None:
     training["optimizer"]["L2"] = 0.01
     if not goes_on:
         training["optimizer"]["learn_rate"]["peak"] = 0.004
-    config["initialize"]["after_init"].update(epochs=6, min_steps=300)
+    config["initialize"]["after_init"].update(epochs=6, min_steps=480)
 
 
 def use_nesting(config: Config) -> None:

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +30,7 @@ _UNUSED_TOKENIZER = {"@tokenizers": "spacy_crf.Tokenizer.v1"}
 
 
 class Workshop:
-    """Takes the tokenizer and the frozen encoders out of `nlp`, once they have read the examples."""
+    """Takes the tokenizer and the frozen encoders out of `nlp`, once they have read the text."""
 
     def __init__(self, nlp: Language, examples: list[Example], folder: Path, workers: int):
         self._nlp, self._folder, self._workers = nlp, folder, workers
@@ -82,8 +83,10 @@ def _fit(folder: Path, numbers: list[int], sourced: Collection[str]) -> bytes:
                     pipe.initialize(lambda: examples, nlp=nlp)
         length: Any = registry.resolve({"it": config["initialize"]["after_init"]})["it"]
         if isinstance(length, Epochs):
-            length.set_steps(nlp, examples)
-        settings = training_settings(nlp)
+            # Less text is learnt in fewer steps, though not in as few passes.
+            share = sum(map(len, examples)) / sum(map(len, stock))
+            replace(length, min_steps=round(length.min_steps * share**0.5)).set_steps(nlp, examples)
+        settings = training_settings(nlp) | {"patience": 0}
         steps = loop.train_while_improving(
             nlp,
             settings["optimizer"],
@@ -92,7 +95,7 @@ def _fit(folder: Path, numbers: list[int], sourced: Collection[str]) -> bytes:
             ),
             lambda: (0.0, {}),  # the last step is kept, so nothing is chosen on any score
             exclude=settings["frozen_components"],
-            **{key: settings[key] for key in PASSED_ON} | {"patience": 0},
+            **{key: settings[key] for key in PASSED_ON},
         )
         summed: dict[str, float] = {}  # spaCy sums the losses from one evaluation to the next
         for batch, info, is_best in steps:

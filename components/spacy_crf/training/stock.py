@@ -34,7 +34,8 @@ def write_stock(nlp: Language, examples: list[Example], folder: Path, threads: i
     folder.mkdir()
     for side in _SIDES:
         write_docbin([getattr(example, side) for example in examples], folder / f"{side}.spacy")
-    docs, widths = [example.predicted for example in examples], {}
+    docs = [example.predicted for example in examples]
+    widths: dict[str, int] = {}
     for reader in readers_in(nlp):
         frozen, ignore = reader.get_ref("pretrained"), reader.attrs["settings"]["ignore"]
         if (key := key_of(frozen, ignore)) in widths:
