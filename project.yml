@@ -43,7 +43,7 @@ workflows:
   seeds: [fetch, convert, vectors, seeds-run]
   robustness: [fetch, convert, vectors, train, robustness-run]
   small: [small-run]
-  accurate: [small-run, accurate-sizes, accurate-conll, accurate-fine-tuned, accurate-benchmark]
+  accurate: [small-run, accurate-conll, accurate-fine-tuned, accurate-benchmark]
   new-label: [fetch, convert, vectors, new-label-run]
   distill-seeds: [fetch, convert, vectors, fetch-text, distill-teacher, distill-label, distill-seeds-run]
   few-labels: [fetch, convert, vectors, few-labels-run]
@@ -320,12 +320,6 @@ commands:
   - name: small-run
     help: "Train on seven small corpora with default settings, beside spaCy's ner"
     script: ["python scripts/small.py metrics/small.json --corpora '${vars.corpora}'"]
-
-  - name: accurate-sizes
-    help: "Compare the accurate model with the fast one on more and more Dutch, on the dev set"
-    script:
-      - "python scripts/small.py metrics/size-50.json --only nl-news --systems accurate,fast --dev --sentences 50"
-      - "python scripts/small.py metrics/size-2000.json --only nl-news --systems accurate,fast --dev --sentences 2000"
 
   - name: accurate-conll
     help: "Train the accurate model on all of CoNLL-2002 Dutch, and the fast one with no vectors"

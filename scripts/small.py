@@ -35,15 +35,13 @@ FIGURES = {
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
 
-def measured(
-    corpus: SmallCorpus, system: str, scored: str, sentences: int | None, encoder: str | None
-) -> dict[str, Any]:
-    name = [corpus.name, system, scored, sentences, encoder and Path(encoder).name]
+def measured(corpus: SmallCorpus, system: str, scored: str, encoder: str | None) -> dict[str, Any]:
+    name = [corpus.name, system, scored, encoder and Path(encoder).name]
     folder = (FOLDER / "-".join(map(str, filter(None, name)))).absolute()
     if not (folder / "scores.json").exists():
         print(f"Training {folder}", flush=True)
         job = {"system": system, "lang": corpus.lang, "folder": str(folder), "vectors": ""}
-        job["train"] = str(corpus.cut(ASSETS, "train", folder / "train.conll", sentences))
+        job["train"] = str(corpus.cut(ASSETS, "train", folder / "train.conll"))
         # To choose on, a user's few dev sentences would be too few.
         size = 1000 if scored == "dev" else None
         job["scored"] = str(corpus.cut(ASSETS, scored, folder / f"{scored}.conll", size))
@@ -76,7 +74,6 @@ def main(
     systems: Annotated[str, Option(help=f"Of {', '.join(TITLES)}.")] = "default,fast,spacy",
     only: Annotated[str, Option(help="Names of corpora, as in en-music,hr-news.")] = "",
     dev: Annotated[bool, Option("--dev", help="Score up to 1,000 dev sentences.")] = False,
-    sentences: Annotated[int | None, Option(min=1, help="Train on so many.")] = None,
     encoder: Annotated[str | None, Option(help="Of the accurate model.")] = None,
 ) -> None:
     listed, scored = small_corpora(), "dev" if dev else "test"
@@ -90,7 +87,7 @@ def main(
     for name in names:
         listed[name].fetch(ASSETS, Path(corpora) if corpora else None, print)
     results = {
-        system: {n: measured(listed[n], system, scored, sentences, encoder) for n in names}
+        system: {n: measured(listed[n], system, scored, encoder) for n in names}
         for system in systems.split(",")
     }
     save(output, {"machine": machine(), "scored_on": scored, "results": results})

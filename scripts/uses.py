@@ -82,7 +82,7 @@ def audit(corpus: Path, vectors: Path, output: Path) -> None:
     """Corrupt some training entities, and count them among as many top suspects."""
     docs = read_docs(corpus / "train.spacy")
     changes, started = corrupt(docs, random.Random(0)), time.perf_counter()
-    suspects = api.audit(docs, lang="nl", vectors=vectors)
+    suspects = api.audit(docs, lang="nl", vectors=vectors, model="fast")
     minutes, found = (time.perf_counter() - started) / 60, set()
     for suspect in suspects[: len(changes)]:
         spans = list(filter(None, [suspect["annotated"], suspect["suggested"]]))
@@ -131,7 +131,7 @@ def at_random(pool: list[Doc], seed: int) -> list[Doc]:
 def one_seed(corpus: Path, vectors: Path, seed: int) -> dict[str, float]:
     docs, options = (
         read_docs(corpus / "train.spacy"),
-        {"lang": "nl", "vectors": vectors, "seed": seed},
+        {"lang": "nl", "vectors": vectors, "seed": seed, "model": "fast"},
     )
     labelled, pool = (
         sample_sentences(docs, LABELLED, 10, seed),
