@@ -10,12 +10,12 @@ from ..layers.download import EncoderUnavailable, find_encoder
 # docs/results.md has the measurements behind this size, and behind the costs below.
 MOST_WORDS_FOR_AUTO = 500_000
 _ACCURATE = (
-    "Chose the accurate model, which is far better on a corpus of this size, but tags at a "
-    "hundredth of the speed and has a wheel of 130 MB. For the fast one, pass --model fast."
+    "Chose the accurate model, which is far better on a corpus of this size, but tags at under a "
+    "hundredth of the speed and has a wheel of 140 MB. For the fast one, pass --model fast."
 )
 _FAST = (
-    "Chose the fast model, as the corpus has over {most:,} words. For a few F1 more, at a "
-    "hundredth of the speed and with a wheel of 130 MB, pass --model accurate."
+    "Chose the fast model, as the corpus has over {most:,} words. For a few F1 more, at under a "
+    "hundredth of the speed and with a wheel of 140 MB, pass --model accurate."
 )
 FELL_BACK = (
     "This is the fast model, which is far less accurate on a small corpus, because the accurate "
