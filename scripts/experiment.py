@@ -12,7 +12,7 @@ from experiments.runs import finish_all
 from experiments.summary import plot, summarise, table
 from spacy_crf.cli import run
 from spacy_crf.errors import InputError
-from spacy_crf.files import atomic_output
+from spacy_crf.outputs import atomic_output
 
 app = typer.Typer(add_completion=False)
 

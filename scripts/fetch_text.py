@@ -12,7 +12,7 @@ from downloads.fetch import Asset, fetch
 from downloads.sources import Unavailable
 from spacy_crf.cli import run
 from spacy_crf.errors import InputError
-from spacy_crf.files import atomic_output
+from spacy_crf.outputs import atomic_output
 
 DEFAULT_TEXT, CARD = Path("corpus/nl_text"), Path("assets/nl_text.json")
 # Neither corpus marks its articles, but both keep their sentences in order.

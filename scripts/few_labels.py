@@ -12,7 +12,7 @@ from experiments.results import machine, markdown, save
 from experiments.runs import Run, call, finish
 from experiments.samples import read_docs, unsampled
 from spacy_crf.cli import run
-from spacy_crf.files import atomic_output
+from spacy_crf.outputs import atomic_output
 
 FOLDER = Path("training/few_labels")
 TEXT, LABELLED = FOLDER / "text.jsonl", FOLDER / "labelled"

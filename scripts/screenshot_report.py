@@ -8,7 +8,7 @@ import typer
 
 from spacy_crf.cli import run
 from spacy_crf.errors import InputError
-from spacy_crf.files import atomic_output
+from spacy_crf.outputs import atomic_output
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 

@@ -33,14 +33,14 @@ def _dist_info(wheel):
 
 
 def _required_by(given):
-    names = {canonicalize_name(distribution.name) for distribution in given}
-    wanted, seen = [(distribution, "") for distribution in given], set()
+    own = {canonicalize_name(distribution.name): distribution for distribution in given}
+    wanted, seen = [(distribution, "") for distribution in given], {(name, "") for name in own}
     for distribution, extra in wanted:
         for requirement in map(Requirement, distribution.requires or []):
             name = canonicalize_name(requirement.name)
             applies = not requirement.marker or requirement.marker.evaluate({"extra": extra})
-            if applies and name not in names:
+            if applies:
                 new = {(name, each) for each in ("", *requirement.extras)} - seen
                 seen |= new
-                wanted += [(metadata.distribution(name), each) for _, each in new]
-    return [distribution for distribution, _ in wanted[len(given) :]]
+                wanted += [(own.get(name) or metadata.distribution(name), each) for _, each in new]
+    return [distribution for distribution, _ in wanted if distribution not in given]

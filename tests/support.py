@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from spacy_crf.files import atomic_output
+from spacy_crf.outputs import atomic_output
 
 
 def require(present, what):

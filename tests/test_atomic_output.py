@@ -11,7 +11,7 @@ import pytest
 import torch
 
 from spacy_crf.errors import InputError, NoRoomError
-from spacy_crf.files import atomic_output
+from spacy_crf.outputs import atomic_output
 from support import file_size_limit, names_in, require
 
 
@@ -90,7 +90,7 @@ def test_a_path_of_the_wrong_kind_is_named_and_kept(tmp_path, present, name, kin
 HOLDER = """
 import sys
 from pathlib import Path
-from spacy_crf.files import atomic_output
+from spacy_crf.outputs import atomic_output
 
 with atomic_output(Path(sys.argv[1])) as draft:
     draft.write_text("unfinished")

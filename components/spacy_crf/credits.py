@@ -13,6 +13,8 @@ _DEFAULT_CREDIT = {
     "url": f"https://huggingface.co/{DEFAULT_ENCODER}",
 }
 
+OF_EACH_SOURCE = "Those of each of its sources"  # the terms of a pipeline that was put together
+
 # What a card's scores are of.
 CHOSEN_ON_DEV = "the dev set, which also chose the epoch, so new text may score lower"
 ON_DEV = "the dev set, which the model was neither trained nor chosen on"

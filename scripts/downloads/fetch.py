@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 import srsly
 
 from spacy_crf.errors import InputError
-from spacy_crf.files import atomic_output
+from spacy_crf.outputs import atomic_output
 
 from .sources import Unavailable, conda_install, conda_tool, download
 

@@ -6,7 +6,7 @@ from typing import Any
 import srsly
 import torch
 
-from spacy_crf.files import atomic_output
+from spacy_crf.outputs import atomic_output
 
 
 def machine() -> str:

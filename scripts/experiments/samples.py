@@ -13,7 +13,7 @@ from spacy.util import minibatch
 from spacy.vocab import Vocab
 
 from spacy_crf.data.corpus import read_docbin
-from spacy_crf.files import atomic_output
+from spacy_crf.outputs import atomic_output
 from spacy_crf.training.copies import pieces
 
 SEED = 42

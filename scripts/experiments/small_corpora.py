@@ -9,7 +9,7 @@ from pathlib import Path
 import srsly
 
 from downloads.fetch import CATALOG, Report, fetch_listed
-from spacy_crf.files import atomic_output
+from spacy_crf.outputs import atomic_output
 
 
 @dataclass(frozen=True)
@@ -62,5 +62,5 @@ class SmallCorpus:
 
 
 def small_corpora() -> dict[str, SmallCorpus]:
-    listed = srsly.read_yaml(CATALOG.parent / "experiments" / "small.yml")
+    listed = srsly.read_yaml(CATALOG.parent / "small.yml")
     return {name: SmallCorpus(name, **settings) for name, settings in listed.items()}

@@ -4,7 +4,7 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from spacy_crf.files import atomic_output
+from spacy_crf.outputs import atomic_output
 
 from .results import markdown
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from spacy_crf.files import atomic_output
+from spacy_crf.outputs import atomic_output
 
 
 class Point(NamedTuple):

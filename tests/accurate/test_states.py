@@ -129,11 +129,12 @@ def test_a_doc_gets_the_same_answer_in_any_batch_thread_or_process(accurate):
 
 
 def test_markup_and_presets_work_as_with_the_fast_model(accurate):
-    plain = accurate("Gisteren reisde Anke de Wit naar Leuven.")
-    marked = accurate("<p>Gisteren reisde <b>Anke de Wit</b> naar Leuven.</p>")
+    text = api.convert(SAMPLE / "train.conll")[0].text
+    name = (plain := accurate(text)).ents[0]
+    marked = accurate(f"<p>{text[: name.start_char]}<b>{name}</b>{text[name.end_char :]}</p>")
     assert entities(marked) == entities(plain) != []
     assert confidences(marked) == pytest.approx(confidences(plain))
-    doc = accurate.make_doc(plain.text)
+    doc = accurate.make_doc("Gisteren reisde Anke de Wit naar Leuven.")
     doc.set_ents([Span(doc, 0, 2, "ORG")], default="missing")
     assert entities(accurate(doc))[0] == ("Gisteren reisde", "ORG")
 

@@ -92,6 +92,6 @@ def test_a_full_disk_under_the_rejects_is_named(desk, monkeypatch):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     desk.write("a.jsonl", ["Gent", None])
-    monkeypatch.setattr(folder, "_reject_line", fail)
+    monkeypatch.setattr(folder, "reject_line", fail)
     with pytest.raises(OSError, match="rejects.jsonl: no room to write"):
         desk.tag("a.jsonl", "-o", "out")

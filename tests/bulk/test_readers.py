@@ -173,7 +173,7 @@ def test_a_truncated_archive_keeps_its_first_records(tmp_path):
     data = gzip.compress(b"".join(b'{"text": "%d"}\n' % n for n in range(20_000)))
     fields, rejects = read(tmp_path / "a.jsonl.gz", data[: len(data) // 2])
     assert len(fields) > 5_000
-    assert f"a.jsonl.gz:{len(fields)}" in rejects[0][1]
+    assert f"after line {len(fields)}:" in rejects[0][1]
 
 
 def test_a_file_that_changes_while_it_is_read_stops_the_run(tmp_path):

@@ -72,7 +72,7 @@ def test_a_run_that_tags_nothing_fails_and_can_be_corrected(desk):
         ("a.txt -", "cannot be mixed"),
         ("a.txt --encoding rot13", "unknown encoding"),
         ("a.txt --format docbin", "needs an --output"),
-        ("a.txt -o a.pdf", "takes a folder"),
+        ("a.txt -o a.pdf", "name a folder"),
         (". -o .", "both input and output"),
     ],
 )
@@ -130,7 +130,9 @@ def test_new_words_do_not_pile_up(desk, monkeypatch, words, length):
     sizes = []
     for turn in range(4):
         text = "In Gent " + " ".join(f"w{turn}{'x' * length}{n}" for n in range(words))
-        records = [Record(Place("a"), t, {"id": 1}, len(t)) for t in (f"RAISE r{turn}", text)]
+        records = [
+            Record(Place("a"), t, {"id": 1}, len(t), "text") for t in (f"RAISE r{turn}", text)
+        ]
         assert json.loads(tag(Chunk(records)).data)["entities"] == [GENT]
         sizes.append(len(tag._nlp.vocab.strings))
     assert sizes[0] == sizes[-1]

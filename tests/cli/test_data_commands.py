@@ -42,9 +42,9 @@ def test_convert_prints_counts(command, tmp_path):
         ("convert good.conll out.spacy --lang qq", "language 'qq'"),
         ("convert good.conll out.spacy --encoding qq", "unknown encoding"),
         ("convert good.conll out.spacy --config good.conll", "not a spaCy config"),
-        ("convert . out.spacy", "overwrite or join"),
+        ("convert . out.spacy", "would join"),
         ("split good.conll out", "too few"),
-        ("split . out", "overwrite or join"),
+        ("split . out", "would join"),
         ("vectors short.conll out --lang nl", "short.conll, line 1"),
     ],
 )

@@ -120,7 +120,7 @@ def test_a_corpus_cannot_drive_the_terminal():
         ("score c.txt", "1 Jan B-PER\n2 in O\n", "c.txt: needs word, gold and predicted"),
         ("score gold.txt c.txt", "word gold\nJan B-PER\n", "no column for predictions"),
         ("score a.txt --gold-column 3", "", "the same one"),
-        ("score a.txt --html a.txt", "", "a.txt: is named twice"),
+        ("score a.txt --html a.txt", "", "a.txt would overwrite it"),
         ("score a.txt --html .", "", "is a folder"),
         ("evaluate nowhere gold.txt", "", "nowhere: is neither a pipeline"),
         ("evaluate numpy gold.txt", "", "numpy: cannot be loaded"),

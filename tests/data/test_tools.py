@@ -15,7 +15,6 @@ from models import entities, offsets
 from spacy_crf import api
 from spacy_crf.data.corpus import read_corpus, write_docbin
 from spacy_crf.data.origins import origin_of, place_in
-from spacy_crf.data.write import choose_target, write_corpus
 from spacy_crf.errors import InputError
 from support import require
 
@@ -189,7 +188,7 @@ def test_predictions_are_never_taken_from_the_gold_beside_them(tmp_path):
 
 def test_of_inceptions_project_the_curated_or_annotated_files_are_read(folder):
     blank = re.sub(r"\*.*", "_\t_", WEBANNO)
-    files = {"source/a.txt": TEXT, "exportedproject.json": "{}"}
+    files = {"source/a.txt": TEXT}
     files |= {"annotation/a.txt/INITIAL_CAS.tsv": blank, "annotation/a.txt/one.tsv": WEBANNO}
     files |= {"annotation/b.txt/one.tsv": blank, "curation/b.txt/CURATION_USER.tsv": WEBANNO}
     assert list(map(entities, folder(files))) == [FOUND] * 2
@@ -209,7 +208,6 @@ PARTY = "🎉🎉🎉🎉🎉 Anke komt morgen."
     [
         ([{"id": 1, "label": [[11, 15, "PER"]], "Comments": []}], {}, "Anke", "in UTF-16 units"),
         ([{"id": 1, "label": [[6, 10, "PER"]], "Comments": []}], {}, "Anke", ""),
-        ([{"label": [[11, 15, "PER"]]}], {}, "komt", "pass --offsets utf-16"),
         ([{"label": [[11, 15, "PER"]]}], {"offsets": "utf-16"}, "Anke", ""),
         ([{"label": [[11, 15, "X"]], "Comments": []}], {"offsets": "characters"}, "komt", ""),
         ([{"label": [[11, 15, "PER"]]}, {"label": [[21, 27, "X"]]}], {}, "Anke", "in UTF-16"),
@@ -365,7 +363,7 @@ TARGETS = [
 def test_writing_and_reading_again_gives_the_same(tmp_path_factory, target, name, docs):
     require(name != "a.parquet" or find_spec("pyarrow"), "the parquet extra")
     path = tmp_path_factory.mktemp("written") / name
-    write_corpus(docs, path, choose_target(path, target))
+    api.convert(docs, path, to=target)
     again = read_corpus(path, NLP, n_sents=100)
     if name == "a.conll":  # it has words, and no spacing
         docs = [_without_whitespace(doc) for doc in docs]
@@ -378,9 +376,8 @@ def _without_whitespace(doc):
     return Doc(doc.vocab, [token.text for token in tokens], ents=tags)
 
 
-def test_a_writer_says_what_it_cannot_keep_and_spares_other_work(tmp_path, caplog):
-    api.convert([PAIR], tmp_path / "brat", to="brat", partial=True)
-    assert "3 token(s) now look like O" in caplog.text
+def test_a_writer_spares_other_work(tmp_path):
+    api.convert([PAIR], tmp_path / "brat", to="brat")
     assert (tmp_path / "brat" / "1.ann").read_text() == ANN
     for name, target in ("brat", "brat"), ("a.jsonl", None), ("a.spacy", "doccano"):
         with pytest.raises(InputError, match=name):

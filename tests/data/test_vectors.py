@@ -6,18 +6,19 @@ import pytest
 import spacy
 from spacy.vectors import Vectors
 
+from spacy_crf import api
 from spacy_crf.data.fasttext import read_vec
-from spacy_crf.data.vectors import load_vectors, write_vectors
+from spacy_crf.data.saving import save_pipeline
+from spacy_crf.data.vectors import load_vectors
 from spacy_crf.errors import InputError, NoRoomError
+from spacy_crf.outputs import atomic_output
 from support import file_size_limit, leave_draft, names_in
 
 CLEAN = "3 2\nzee 1 2 \n\xa0 -3e-1 4 \nde\xa0kat 5 6 \n"
 
 
 def round_trip(source, folder):
-    nlp = spacy.blank("xx")
-    load_vectors(nlp, source)
-    write_vectors(nlp, folder)
+    api.vectors(source, folder, lang="xx")
     return spacy.load(folder).vocab
 
 
@@ -136,8 +137,12 @@ def test_a_saved_table_with_a_value_that_is_not_finite_is_refused(pruned, value)
 def test_a_table_that_lacks_room_for_its_last_bytes_is_not_kept(tmp_path):
     nlp = spacy.blank("xx")
     nlp.vocab.vectors = Vectors(shape=(200, 300))
-    with pytest.raises(NoRoomError, match="out.vocab.vectors: no room"), file_size_limit(240_000):
-        write_vectors(nlp, tmp_path / "out")
+    with (
+        pytest.raises(NoRoomError, match="out.vocab.vectors: no room"),
+        file_size_limit(240_000),
+        atomic_output(tmp_path / "out") as draft,
+    ):
+        save_pipeline(nlp, draft)
     assert names_in(tmp_path) == []
 
 
@@ -153,5 +158,5 @@ def test_only_an_earlier_table_is_replaced(tmp_path, pruned):
     round_trip(pruned, tmp_path / "out")
     round_trip(pruned, tmp_path / "out")
     with pytest.raises(InputError, match="name a new folder"):
-        round_trip(pruned, pruned)
+        round_trip(tmp_path / "out", pruned)
     assert (pruned / "sentencizer.json").exists()

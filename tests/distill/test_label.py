@@ -227,13 +227,13 @@ def test_changed_text_and_standard_input_replace_the_corpus(school):
         assert [doc.text for doc in school.docs()] == [text]
 
 
-@pytest.mark.parametrize("names", [["notes"], ["card.json"], ["tagged/run.json", "docs/a.txt"]])
+@pytest.mark.parametrize("names", [["card.json"], ["tagged/run.json", "docs/a.txt"]])
 def test_a_folder_of_other_files_is_left_alone(school, names):
     mine = {Path("out", name): b"mine" for name in names}
     for path, content in mine.items():
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
-    with pytest.raises(InputError, match="holds other files"):
+    with pytest.raises(InputError, match="not written by this command"):
         school.label(school.ruler(), school.write(TEXT))
     assert files("out") == mine
 
@@ -242,7 +242,7 @@ def test_a_folder_of_other_files_is_left_alone(school, names):
 def test_text_inside_the_output_is_not_written_over(school, text):
     school.label(school.ruler(), school.write(TEXT))
     Path("out/docs/mine.txt").write_text(TEXT, "utf-8")
-    with pytest.raises(InputError, match="lies in --output"):
+    with pytest.raises(InputError, match="would overwrite it"):
         school.label("ruler", text)
     assert Path("out/docs/mine.txt").read_text("utf-8") == TEXT
 

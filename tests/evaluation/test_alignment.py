@@ -13,7 +13,7 @@ def test_different_tokens_are_aligned_by_characters(columns):
     )
     scores = score(gold, predicted)
     assert (scores["correct"], scores["predicted"], scores["support"]) == (1, 3, 2)
-    assert (scores["errors"]["wrong_boundary"], scores["errors"]["spurious"]) == (1, 1)
+    assert (scores["errors"]["wrong_boundary"], scores["errors"]["split"]) == (1, 1)
 
 
 def test_whitespace_is_no_part_of_an_entity(doc):

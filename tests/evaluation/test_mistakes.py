@@ -21,8 +21,8 @@ def entities(tags):
         ("B-A I-A", "B-B I-B", ["wrong_label"]),
         ("B-A I-A", "B-A O", ["wrong_boundary"]),
         ("B-A I-A", "O B-B", ["wrong_both"]),
-        ("B-A I-A", "B-A B-A", ["wrong_boundary", "spurious"]),
-        ("B-B B-A", "B-A I-A", ["wrong_boundary", "missed"]),
+        ("B-A I-A", "B-A B-A", ["wrong_boundary", "split"]),
+        ("B-B B-A", "B-A I-A", ["wrong_boundary", "merged"]),
     ],
 )
 def test_kinds(gold, predicted, kinds):
@@ -39,8 +39,12 @@ def test_counts_add_up(rows):
     gold, predicted = map(entities, zip(*rows, strict=True))
     mistakes = find_mistakes(gold, predicted)
     counts = count_kinds(mistakes)
-    assert len(mistakes) - counts["missed"] == len(set(predicted) - set(gold))
-    assert len(mistakes) - counts["spurious"] == len(set(gold) - set(predicted))
+    assert len(mistakes) - counts["missed"] - counts["merged"] == len(set(predicted) - set(gold))
+    assert len(mistakes) - counts["spurious"] - counts["split"] == len(set(gold) - set(predicted))
+    for kind, truth, guess in mistakes:
+        if kind in ("missed", "spurious"):
+            one, others = (truth, predicted) if truth else (guess, gold)
+            assert all(other.end <= one.start or one.end <= other.start for other in others)
     right = Counter(entity.label for entity in set(gold) & set(predicted))
     cells = confusion(mistakes, {label: right[label] for label in "AB"})
     for label in "AB":

@@ -83,7 +83,8 @@ def test_a_confusion_cell_sets_filters_that_can_be_linked_saved_and_cleared(repo
     words = ["=1+1", "België", '"x"']
     gold = [doc(words, (0, 1, "ORG")), doc(words, (1, 2, "ORG")), doc(words)]
     page = report(gold, [doc(words, (0, 1, "PER")), doc(words), doc(words, (1, 2, "PER"))])
-    page.click("a[data-gold=ORG][data-predicted=O]")
+    page.click("a[href='#gold=ORG&predicted=O']")
+    page.wait_for_function("() => document.activeElement.id == 'heading'")
     assert listed(page) == ["missed"] and page.url.endswith("#gold=ORG&predicted=O")
     page.evaluate("location.hash = 'predicted=PER&search=BELGIE&kind=none'")
     page.wait_for_function("() => document.getElementById('predicted').value == 'PER'")
@@ -99,6 +100,15 @@ def test_a_confusion_cell_sets_filters_that_can_be_linked_saved_and_cleared(repo
     assert rows[0]["sentence"] == "'" + " ".join(words)
     page.click("#clear")
     assert len(listed(page)) == 3
+
+
+def test_search_puts_whole_words_first_and_marks_them(report, doc):
+    texts = "Argentinië wint", "Naar Gént (en gent)"
+    page = report([doc(text, (0, 1, "LOC")) for text in texts], list(map(doc, texts)))
+    page.fill("#search", "gent")
+    assert page.locator("li .gold .sought").all_text_contents() == ["Gént", "gent", "gent"]
+    page.fill("#search", "naar gent (")
+    assert "".join(page.locator("li .gold .sought").all_text_contents()) == "Naar Gént ("
 
 
 def test_every_type_is_plotted_and_a_phone_cuts_no_number(report, doc):

@@ -48,7 +48,7 @@ def build(lstm_width=5, lstm_depth=1, memory=True, attention=True, **words):
 def make_text(lengths, *, n_forms=90):
     random = np.random.default_rng(0)
     chars = [random.integers(1, 5, random.integers(1, 9)) for _ in range(n_forms)]
-    ids = random.integers(0, 9, n_forms)
+    ids = random.integers(0, 9, (n_forms, 2))
     flags, vectors = torch.randn(n_forms, 3).numpy(), torch.randn(n_forms, 2, 6).numpy()
 
     def featurize(forms):
@@ -65,11 +65,11 @@ def make_text(lengths, *, n_forms=90):
 
 
 def plain_word(words, features):
-    features = features._make(map(torch.as_tensor, features))
+    features = WordFeatures(*map(torch.as_tensor, features[:-1]))
     parts = [features.vectors[0].flatten()] if words.vector_slots else []
     if words.embedding is not None:
         start = features.vectors[0, 0] if words.word_from_vectors else 0
-        parts.append(words.embedding(features.ids[0]) + start)
+        parts.append(sum(map(words.embedding, features.ids[0])) + start)
     if words.chars is not None:
         embedded = words.chars.embedding(torch.as_tensor(features.chars))
         parts.append(words.chars.convolution(embedded.T).relu().max(dim=1).values)

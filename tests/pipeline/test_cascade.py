@@ -180,7 +180,7 @@ def test_what_cannot_work_is_refused(project, nlp, tmp_path):
     for attempt, message in [
         (lambda: api.cascade(transformer, fast, dev), "name the fast model first"),
         (lambda: api.cascade(fewer, transformer, dev), "the fast model has PER in"),
-        (lambda: api.cascade(fast, transformer, dev, fast.parent), "holds the model"),
+        (lambda: api.cascade(fast, transformer, dev, fast.parent), "would overwrite it"),
         (lambda: api.init(tmp_path / "a", dev, base=nlp), "cannot learn"),
         (lambda: nlp.get_pipe("crf_ner").update(examples_of(nlp)), "cannot learn"),
         (lambda: spacy.load(damaged), "second_model: is damaged"),

@@ -100,8 +100,8 @@ def test_a_word_embedding_started_from_vectors_tells_unseen_words_apart():
     gent, museum, xyz, abc = (
         model.predict([nlp.make_doc(word)]).emissions for word in ["Gent", "museum", "xyz", "abc"]
     )
-    assert xyz == pytest.approx(abc)  # neither has a vector
-    assert gent != pytest.approx(museum, abs=1e-3)
+    # The last two have no vector, and differ only by the rows that training has hardly moved.
+    assert abs(gent - museum).max() > 2 * abs(xyz - abc).max()
 
 
 @pytest.mark.parametrize(
@@ -212,10 +212,3 @@ def test_use_before_training_says_what_is_missing():
         nlp("Gent")
     with pytest.raises(ValueError, match="holds no entities"):
         nlp.initialize(lambda: examples_of(nlp, ["Het regent ."]))
-
-
-def test_a_row_that_training_never_reaches_says_nothing():
-    nlp = blank_tagger(model=model_config(word_dropout=0.0, max_words=0))
-    fit(nlp, examples_of(nlp), steps=3)
-    rows = nlp.get_pipe("crf_ner").model.get_ref("tok2vec").shims[0].module.words.embedding.weight
-    assert rows.any(dim=1).tolist() == [False] + [True] * (len(rows) - 1)

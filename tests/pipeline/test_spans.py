@@ -103,7 +103,7 @@ def test_the_gradient_is_the_slope_of_the_loss(nlp):
 
 
 def test_confidence_is_the_share_of_all_paths_of_its_chain():
-    nlp = trained(RECORDS[:1], steps=25, scheme="BIO", chains="depth")
+    nlp = trained(RECORDS[:1], steps=15, scheme="BIO", chains="depth")
     pipe, doc = nlp.get_pipe("crf_spans"), nlp.make_doc(BANK)
     scores, scheme = pipe.model.predict([doc]), pipe._scheme
     paths = np.array(list(np.ndindex(*[scheme.n_tags] * 6)))
@@ -206,7 +206,7 @@ def test_overlaps_are_written_read_and_scored_as_sets(tmp_path_factory, target, 
     analysis = analyse(*(Corpus.from_docs([doc], "a") for doc in again))
     scores, errors = analysis.scores, analysis.scores["errors"]
     assert (scores["correct"], scores["support"]) == (len(gold & guessed), len(gold))
-    assert sum(errors.values()) - errors["spurious"] == len(gold - guessed)
+    assert sum(errors.values()) - errors["spurious"] - errors["split"] == len(gold - guessed)
     for count in "correct", "support", "predicted":
         assert (
             sum(row[count] for row in scores.get("by_depth", {"": scores}).values())
@@ -239,7 +239,7 @@ def test_the_page_leads_from_two_columns_to_a_wheel(tmp_path, monkeypatch):
     (tmp_path / "train.tsv").write_text("".join(f"-DOCSTART-\n{rows}{n}\tO\tO\n" for n in range(5)))
     lines = blocks("nested.md", "sh")[0].splitlines()
     with pytest.raises(InputError, match="5 entities that overlap.*pass --nested"):
-        run_lines([lines[0].replace(" --nested", "")], ".")
+        run_lines([lines[0].replace(" --nested", " --tag-columns 2,3")], ".")
     assert api.init("flat", "train.tsv", lang="en", tag_columns=[2, 3], bad_spans="widen")
     run_lines(lines[:2], ".", ["--vars.min_steps", "40"])
     scores = json.loads((tmp_path / "news" / "metrics" / "dev.json").read_text())

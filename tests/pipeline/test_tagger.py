@@ -16,7 +16,7 @@ from spacy_crf.cli import app
 from spacy_crf.crf.scores import ChainScores
 from spacy_crf.errors import InputError
 from spacy_crf.training.corpus import make_example
-from spacy_crf.wheels.card import describe_model, render_readme
+from spacy_crf.wheels.card import describe_model, read_object, render_readme
 
 UNIVERSAL = [
     "PROPN PROPN PROPN VERB ADP PROPN PUNCT",
@@ -168,7 +168,9 @@ def test_the_shipped_config_goes_from_conllu_to_a_card(tmp_path):
     }
     run_training(overrides, tmp_path, spacy.util.load_config(ROOT / "configs" / "nl_pos.cfg"))
     assert "Accuracy of pos_" in invoke("evaluate", model, treebank, "--json", scores)
-    meta = describe_model(model, [ROOT / "configs" / "cards" / "nl_pos.json"], scores)
+    meta = describe_model(
+        read_object(model / "meta.json"), [ROOT / "configs" / "cards" / "nl_pos.json"], scores
+    )
     assert "Tagging accuracy: 100.00." in render_readme(meta | {"requirements": []})
 
 

@@ -9,15 +9,19 @@ def test_the_examples_run_on_a_trained_model(trained_path, monkeypatch, capsys):
     load = spacy.load
     monkeypatch.setattr(spacy, "load", lambda name, **options: load(trained_path, **options))
     page = (ROOT / "docs" / "usage.md").read_text(encoding="utf-8")
-    first, candidates, presets = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    first, candidates, presets, service = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
     names = {}
     for example, expected in (
         (first, "Leuven LOC"),
         (candidates, "Gent LOC"),
         (presets, "(rode fiets"),
+        (service, "'Leuven', 'LOC'"),
     ):
         exec(example, names)
         assert expected in capsys.readouterr().out
+    known = len(names["nlp"].vocab.strings)
+    names["entities_in"](" ".join(f"Nieuw{number}" for number in range(200)))
+    assert len(names["nlp"].vocab.strings) == known
 
 
 def test_the_examples_with_markup_run(trained_path, monkeypatch, capsys):

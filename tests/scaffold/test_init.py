@@ -57,7 +57,7 @@ def test_an_empty_working_folder_is_filled_in_place(tmp_path, monkeypatch):
     names = {path.name for path in Path().iterdir()}
     files = {"README.md", "card.json", "config.cfg", "project.yml", "student.cfg", "student.json"}
     assert names == {".git", "assets", *files}
-    with pytest.raises(InputError, match="not an empty folder"):
+    with pytest.raises(InputError, match="is not empty"):
         invoke("init", ".", "--lang", "nl", "--data", SAMPLE)
 
 
@@ -69,10 +69,9 @@ def test_urls_are_read_when_an_entity_needs_them(tmp_path, tag, ignore):
     assert load_config(tmp_path / "new/config.cfg")["components"]["crf_ner"]["ignore"] == ignore
 
 
-def test_data_that_will_mislead_is_warned_of(tmp_path, caplog):
-    invoke("init", tmp_path, "--lang", "nl", "--data", SAMPLE, "--dev", SAMPLE, "--partial")
-    assert "5 of its documents are also trained on" in caplog.text
-    assert "no token is known to be outside" in caplog.text
+def test_data_that_shows_nothing_outside_an_entity_is_refused(tmp_path):
+    with pytest.raises(InputError, match="no token is known to be outside"):
+        invoke("init", tmp_path, "--lang", "nl", "--data", SAMPLE, "--partial")
 
 
 @pytest.mark.parametrize(

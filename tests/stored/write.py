@@ -3,7 +3,7 @@
 The stored side must be the work of the release that it pins. So run this in a checkout of that
 commit, with its library installed and its `tests` folder on PYTHONPATH:
 
-    python write.py COMMIT OUTPUT_FOLDER
+    python write.py COMMIT OUTPUT_FOLDER   (or format_2 for COMMIT)
 
 What the first of those commits lacks is imported where it is used.
 """
@@ -110,10 +110,21 @@ def write_16e01f2(output):
     return "nested", "quantized", "cascade"
 
 
+def write_format_2(output):
+    bilstm = {"@architectures": "spacy_crf.BiLSTMEncoder.v2", "max_words": 100} | SMALL
+    train("nl_ner", "crf_ner", output / "ner", bilstm, vectors=False)
+    folder = str(write_encoder("wordpiece", Path("tiny-encoder")))
+    frozen = {"@architectures": "spacy_crf.FrozenEncoder.v1", "name": folder}
+    sizes = {key: size for key, size in SMALL.items() if key != "word_width"}
+    reader = {"@architectures": "spacy_crf.BiLSTMEncoder.v3", "pretrained": frozen} | sizes
+    train("nl_ner", "crf_ner", output / "accurate", reader | {"adversary": 0.0}, vectors=False)
+    return "ner", "accurate"
+
+
 if __name__ == "__main__":
     output = Path(sys.argv[2]).resolve()
     output.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
-        names = {"87a80eb": write_87a80eb, "16e01f2": write_16e01f2}[sys.argv[1]](output)
+        names = globals()[f"write_{sys.argv[1]}"](output)
     for name in names:
         srsly.write_jsonl(output / f"{name}.jsonl", answers(output / name))

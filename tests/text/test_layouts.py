@@ -224,7 +224,7 @@ def test_any_text_keeps_its_characters_and_reads_the_same_in_a_batch(nlp, text):
 def test_a_long_run_takes_linear_time(nlp, unit):
     def seconds(count):
         started = time.process_time()
-        Layout([nlp(f"a\n{unit * count}(\nb")], IGNORABLE)
+        Layout([nlp(f"a*\n{unit * count}(\nb")], IGNORABLE)
         return time.process_time() - started
 
     # Quadratic time would be 256 times as long.

@@ -11,7 +11,7 @@ import pytest
 import spacy
 from packaging.requirements import Requirement
 
-from spacy_crf import __version__
+from spacy_crf import __version__, api
 from spacy_crf.errors import InputError, NoRoomError
 from spacy_crf.installs import FULL, LIGHT
 from spacy_crf.wheels import library
@@ -128,14 +128,14 @@ def test_the_library_wheel_is_complete_and_its_record_true(wheels):
 
 
 def test_without_metrics_the_card_does_not_claim_test_scores(model):
-    assert "dev set" in describe_model(model, [CARDS / "nl_ner.json"], None)["scored_on"]
+    assert "dev set" in describe_model({}, [CARDS / "nl_ner.json"], None)["scored_on"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_card_as_people_write_it_keeps_its_terms(model, tmp_path, caplog, encoding):
     card = {"Licence": "CC0", "email": None, "auther": "Zoë", "sources": [{"Name": "Zoë's notes"}]}
     (tmp_path / "card.json").write_text(json.dumps(card, ensure_ascii=False), encoding)
-    meta = describe_model(model, [tmp_path / "card.json"], None)
+    meta = describe_model({}, [tmp_path / "card.json"], None)
     assert (meta["license"], meta["sources"]) == ("CC0", [{"name": "Zoë's notes"}])
     assert "card.json: left out auther" in caplog.text
 
@@ -160,7 +160,7 @@ def test_a_failed_build_keeps_the_earlier_wheels(model, wheels, monkeypatch):
 @pytest.mark.parametrize("light", ["out", "out/light", "."])
 def test_the_two_folders_must_lie_apart(model, tmp_path, light):
     with pytest.raises(InputError, match="overlaps"):
-        write_wheels(model, tmp_path / "out", name="toy", version="1", light=tmp_path / light)
+        api.package(model, tmp_path / "out", name="toy", light=tmp_path / light)
 
 
 @pytest.mark.parametrize("file", ["config.cfg", "vocab/vectors", "crf_ner/model", "crf_ner/cfg"])
@@ -176,7 +176,7 @@ def test_a_damaged_model_is_refused(tmp_path, file):
 def test_other_files_are_never_replaced(model, tmp_path, name):
     (tmp_path / name).touch()
     with pytest.raises(InputError, match="holds other files"):
-        write_wheels(model, tmp_path, name="toy", version="1")
+        api.package(model, tmp_path, name="toy")
 
 
 @pytest.mark.parametrize(

@@ -1,20 +1,26 @@
 """`convert`, `split` and `vectors`."""
 
 import logging
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..data.corpus import Data, Source, is_path, write_parts
+from ..data.corpus import Data, Source, read_docbin, write_parts
 from ..data.language import blank_pipeline
 from ..data.options import Reading
+from ..data.repeats import MOSTLY, Passages, sentences_in
+from ..data.saving import save_pipeline
 from ..data.split import split_docs
-from ..data.vectors import MAX_ROWS, load_vectors, write_vectors
+from ..data.vectors import MAX_ROWS, load_vectors
 from ..data.write import choose_target, write_corpus
 from ..errors import InputError
+from ..outputs import atomic_output
+from .destinations import destinations_for
+
+_OF_A_TABLE = {"config.cfg", "meta.json", "tokenizer", "vocab"}
+_ALL_BUT_CUT_ENDS = 0.99
 
 logger = logging.getLogger(__name__)
 
@@ -31,8 +37,7 @@ def convert(
     """Read annotated data as Docs, and write them if there is an `output`."""
     if output is None:
         return _read(source, lang, config, reading)
-    check_apart(source, [Path(output)], "file")
-    target = choose_target(Path(output), to)
+    target = choose_target(output, to, destinations_for(source, files=[config]))
     docs = _read(source, lang, config, reading)
     write_corpus(docs, Path(output), target)
     return docs
@@ -53,13 +58,14 @@ def split(
     shares = {name: share for name, share in (("dev", dev), ("test", test)) if share > 0}
     if output_dir is None:
         return split_docs(_read(source, lang, config, reading), shares, seed)
-    paths = {name: Path(output_dir, f"{name}.spacy") for name in ("train", "dev", "test")}
-    check_apart(source, (paths[name] for name in ("train", *shares)), "folder")
+    files = {name: f"{name}.spacy" for name in ("train", "dev", "test")}
+    folder = destinations_for(source, files=[config]).entries_in(output_dir, files.values())
     parts = split_docs(_read(source, lang, config, reading), shares, seed)
-    write_parts(parts, Path(output_dir))
-    for name, older in paths.items():
-        if name not in parts and older.exists():
-            logger.warning("%s is not from this split, and may overlap with it", older)
+    stale = _left_by_another_split([folder / files[name] for name in files.keys() - parts], parts)
+    write_parts(parts, folder)
+    for path in stale:
+        path.unlink()
+        logger.warning("removed %s, whose text is now in the other sets", path)
     return parts
 
 
@@ -72,10 +78,13 @@ def vectors(
     encoding: str = "utf-8",
 ) -> Language:
     """A blank pipeline that holds only a table of word vectors."""
+    if output_dir is not None:
+        destinations_for(source).folder(output_dir, "a table of vectors", _OF_A_TABLE.issuperset)
     nlp = blank_pipeline(lang)
     load_vectors(nlp, source, max_rows, encoding)
     if output_dir is not None:
-        write_vectors(nlp, Path(output_dir))
+        with atomic_output(Path(output_dir)) as draft:
+            save_pipeline(nlp, draft)
     return nlp
 
 
@@ -86,6 +95,15 @@ def _read(source: Data, lang: str | None, config: Any, options: dict[str, Any]) 
     return docs
 
 
-def check_apart(source: Any, outputs: Iterable[Path], kind: str) -> None:
-    if is_path(source) and any(o.resolve().is_relative_to(Path(source).resolve()) for o in outputs):
-        raise InputError(f"the output would overwrite or join it; name another {kind}", source)
+def _left_by_another_split(paths: list[Path], parts: dict[str, list[Doc]]) -> list[Path]:
+    """Those that hold nothing but text of these parts. One with text of its own is never lost."""
+    docs, stale = [doc for part in parts.values() for doc in part], []
+    known = Passages(map(sentences_in, docs))
+    for path in filter(Path.is_file, paths):
+        older = list(map(sentences_in, read_docbin(path, docs[0].vocab)))
+        if (share := known.share_of(older)) > _ALL_BUT_CUT_ENDS:
+            stale.append(path)
+        elif share > MOSTLY:
+            cause = "is not from this split, and most of its text is in it; move it elsewhere"
+            raise InputError(cause, path)
+    return stale

@@ -8,7 +8,7 @@ from pathlib import Path
 import spacy
 from spacy.language import Language
 
-from ..data.vectors import save_pipeline
+from ..data.saving import save_pipeline
 from ..errors import InputError
 
 Model = str | Path | Language

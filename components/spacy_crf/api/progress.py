@@ -11,23 +11,28 @@ from typing import Any
 from tqdm import tqdm
 
 from ..bulk.folder import REJECTS, Progress
+from ..bulk.records import Reject
 from ..bulk.run import Run
 from ..bulk.tagger import Part
 from ..errors import InputError
-from ..files import writing
+from ..outputs import print_bytes
 
 _MAX_NOTES = 10
 
 
-def run_and_report(run: Run, output: Path | Callable[[dict[str, Any]], None] | None) -> Progress:
+def run_and_report(
+    run: Run,
+    output: Path | Callable[[dict[str, Any]], None] | None,
+    take_reject: Callable[[Reject], None] | None = None,
+) -> Progress:
     """The records go to a folder, to a function, or else to standard output."""
     total, is_folder = sum(source.size for source in run.sources), isinstance(output, Path)
-    display = _Display(total, to_folder=is_folder, has_bar=output is not None)
+    display = _Display(total, is_folder, output is not None, take_reject)
     try:
         if isinstance(output, Path):
             progress = run.to_folder(output, display)
         else:
-            progress = run.to_stream(partial(_hand_on, output) if output else _print, display)
+            progress = run.to_stream(partial(_hand_on, output) if output else print_bytes, display)
     finally:
         display.close()
     found = run.task.key if run.task else "entities"
@@ -45,12 +50,6 @@ def run_and_report(run: Run, output: Path | Callable[[dict[str, Any]], None] | N
     return progress
 
 
-def _print(data: bytes) -> None:
-    with writing(Path("standard output")):
-        sys.stdout.buffer.write(data)
-        sys.stdout.buffer.flush()
-
-
 def _hand_on(take: Callable[[dict[str, Any]], None], data: bytes) -> None:
     for line in data.splitlines():
         take(json.loads(line))
@@ -60,9 +59,10 @@ def counts_of(done: Progress) -> dict[str, int]:
     return {key: getattr(done, key) for key in ("records", "words", "entities", "rejects")}
 
 
-def report_skipped(skipped: list[Path]) -> None:
+def report_skipped(skipped: list[Path], is_private: bool) -> None:
     if skipped:
-        say(f"Files of no known format, not read: {len(skipped):,}, such as {skipped[0]}")
+        example = "" if is_private else f", such as {skipped[0]}"
+        say(f"Files of no known format, not read: {len(skipped):,}{example}")
 
 
 def say(message: str) -> None:
@@ -70,11 +70,11 @@ def say(message: str) -> None:
 
 
 class _Display:
-    def __init__(self, total: int, to_folder: bool, has_bar: bool):
+    def __init__(self, total: int, to_folder: bool, has_bar: bool, take_reject: Callable | None):
         self.started = time.monotonic()
         self._total = total
         self._to_folder, self._has_bar = to_folder, has_bar
-        self._unread: set[str] = set()
+        self._take_reject = take_reject
         self._notes = 0
         self._bar: tqdm | None = None
 
@@ -86,11 +86,10 @@ class _Display:
             self._notes += 1
             if self._notes <= _MAX_NOTES:
                 say(f"Note: {note}")
-        if new := sorted(set(part.unread) - self._unread):
-            self._unread.update(new)
-            say(f"Passed on unread, with any names in them: {', '.join(map(repr, new))}")
         for reject in [] if self._to_folder else part.rejects:
             say(f"Rejected: {reject}")
+            if self._take_reject:
+                self._take_reject(reject)
         if self._bar is not None and self._total:
             counts = f"{progress.records:,} records, {progress.rejects:,} rejected"
             self._bar.set_postfix_str(counts, refresh=False)

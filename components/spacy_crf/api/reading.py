@@ -26,6 +26,7 @@ class Reader:
         register_confidence()
         self._scheme, self._reading = scheme, Reading(**reading)
         self.labels, self._gold_column = self._reading.labels, -1
+        self.lang = "xx"  # of the text, where a model tells it
 
     def corpus(self, data: Data, role: str, column: int = -1, gold: Corpus | None = None) -> Corpus:
         """Predictions name their `gold`, whose scheme they are expected to follow."""
@@ -102,7 +103,9 @@ class Reader:
         return gold, self._tagged(words, table.tags(predicted_column, self.labels), gold.scheme)
 
     def _source(self, data: Data, role: str, column: int) -> Source:
-        return Source(data, replace(self._reading, tag_column=column, map=self.labels), role)
+        return Source(
+            data, replace(self._reading, tag_column=column, map=self.labels), role, self.lang
+        )
 
     def _table(self, source: Source) -> ColumnFile | None:
         if not source.is_table or self._reading.partial:

@@ -1,25 +1,27 @@
 """`redact`."""
 
-import sys
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from ..bulk.candidates import entity_labels
+from ..bulk.folder import claim_folder
 from ..bulk.formats import OutputFormat
-from ..bulk.records import ReadOptions
+from ..bulk.records import ReadOptions, fold, text_in
 from ..bulk.run import Run
 from ..data.corpus import Data, is_path, read_as_it_is
 from ..errors import InputError
-from ..files import atomic_output, finished_entries
+from ..outputs import atomic_output, print_bytes
 from ..redact.task import LOWEST_THRESHOLD, Redaction
-from ..redact.text_files import text_writer
+from ..redact.text_files import TextFolder, named_as_written
 from ..redact.threshold import CONFIDENCE, Trial
 from .pipelines import Model, load, on_disk
 from .progress import counts_of, run_and_report, say
-from .tagging import STANDARD_STREAM, Inputs, paths_of, sources_of
+from .tagging import STANDARD_STREAM, Inputs, destinations_of, paths_of, sources_of
 
 TEXT = "text"
+_SHORTEST_KEY = 16
 _EXPECTED = (
     "At the threshold {threshold:g}, the dev set has {recall:.1%} of its mentions covered, and "
     "{precision:.1%} of the hidden words are names. {leaking_documents:,} of its {documents:,} "
@@ -38,6 +40,9 @@ def redact(
     dev: Data | None = None,
     threshold: float | None = None,
     pseudonyms: bool = False,
+    key: str | Path | None = None,
+    keep: str | Iterable[str] = (),
+    contacts: bool = True,
     format: str = "jsonl",
     input_format: str | None = None,
     workers: int | None = None,
@@ -47,27 +52,51 @@ def redact(
     """Hide names in the input of `tag`. Gives its counts, and under "dev" what to expect."""
     _check_target(recall, threshold, dev)
     folder = None if output is None or Path(output) == STANDARD_STREAM else Path(output)
-    sources, reading = sources_of(paths_of(inputs), input_format, folder), ReadOptions(**options)
-    named = labels.split(",") if isinstance(labels, str) else labels
-    wanted = tuple(sorted({label.strip() for label in named} - {""}))
-    if format == TEXT and folder and (folder.is_file() or finished_entries(folder)):
-        raise InputError("exists and is not an empty folder; name a new --output", folder)
+    reading, secret, kept = ReadOptions(**options), _secret_in(key), _listed(keep)
+    if fold(reading.text_field) in map(fold, kept):
+        raise InputError("--keep names the text, so nothing would be hidden in it; leave that out")
+    sources = sources_of(paths := paths_of(inputs), input_format, folder, is_private=True)
+    destinations = destinations_of(model, [*paths, key], sources, dev)
+    if folder and format == TEXT:
+        destinations.folder(folder)
+        sources = named_as_written(sources)
+    elif folder:
+        claim_folder(folder, destinations)
     with on_disk(model) as name:
-        expected = _try_on_dev(name, wanted, recall, threshold, dev)
-        task = Redaction(wanted, expected["threshold"], pseudonyms)
-        run = Run(
-            name, sources, replace(reading, quotes=False), workers=workers, ray=ray, task=task
+        expected = _try_on_dev(name, wanted := _listed(labels), recall, threshold, dev)
+        task = Redaction(
+            wanted, expected["threshold"], pseudonyms or bool(key), secret, kept, contacts
         )
+        run = Run(name, sources, reading, workers=workers, ray=ray, task=task)
         if format != TEXT:
             done = run_and_report(replace(run, format=OutputFormat(format)), folder)
         elif folder is None:
-            done = run_and_report(run, lambda record: _print(record[reading.text_field]))
+            done = run_and_report(run, lambda record: _print(text_in(record, reading.text_field)))
         else:
             with atomic_output(folder) as draft:
-                done = run_and_report(run, text_writer(sources, reading.text_field, draft))
+                files = TextFolder(draft)
+                done = run_and_report(run, files.add, files.reject)
+                files.finish()
     return (
         counts_of(done) | {"threshold": task.threshold} | ({} if dev is None else {"dev": expected})
     )
+
+
+def _listed(names: str | Iterable[str]) -> tuple[str, ...]:
+    given = names.split(",") if isinstance(names, str) else names
+    return tuple(sorted({name.strip() for name in given} - {""}))
+
+
+def _secret_in(key: str | Path | None) -> bytes | None:
+    """A file, as a command line shows up in histories and in lists of processes."""
+    if key is None:
+        return None
+    if not Path(key).exists() or len(secret := Path(key).read_bytes().strip()) < _SHORTEST_KEY:
+        raise InputError(
+            f"--key takes a file of at least {_SHORTEST_KEY} characters that nobody can guess. To "
+            'make one: python -c "import secrets; print(secrets.token_hex())" > key.txt'
+        )
+    return secret
 
 
 def _check_target(recall: float | None, threshold: float | None, dev: Data | None) -> None:
@@ -83,7 +112,7 @@ def _try_on_dev(
     model: str, labels: tuple[str, ...], recall: float | None, threshold: float | None, dev: Any
 ) -> dict[str, Any]:
     nlp = load(model)
-    known = {label for own in nlp.pipe_labels.values() for label in own}
+    known = entity_labels(nlp)
     if not labels or not known.issuperset(labels):
         raise InputError(f"--labels takes the model's labels: {', '.join(sorted(known))}")
     if dev is None:
@@ -97,4 +126,4 @@ def _try_on_dev(
 
 
 def _print(text: str) -> None:
-    sys.stdout.buffer.write(f"{text.removesuffix(chr(10))}\n".encode())
+    print_bytes(f"{text.removesuffix(chr(10))}\n".encode())

@@ -7,7 +7,6 @@ from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from typing import Any
 
-import joblib
 import spacy
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
@@ -27,13 +26,14 @@ from ..entities import entities_of, has_inner
 from ..errors import InputError
 from ..evaluation.report import render_audit
 from ..extras import require_extra
-from ..files import atomic_output
+from ..outputs import write_json, write_text
 from ..pipeline.tokenizer import read_markup
+from ..processes import in_processes
 from ..review.passages import Doubts, Pool
 from ..review.suspects import Audit, in_words
 from ..scaffold.choice import ModelKind, check_request, choose_model
 from ..training.held_out import LEAST_LIKELY, Opinion, opinions_in
-from .corpora import check_apart
+from .destinations import destinations_for
 from .pipelines import Model, on_disk
 from .progress import run_and_report, say
 from .tagging import Inputs, paths_of, sources_of
@@ -48,6 +48,7 @@ def audit(
     *,
     to: str = "label-studio",
     html: str | Path | None = None,
+    json: str | Path | None = None,
     top: int = 200,
     lang: str = "xx",
     vectors: Model | None = None,
@@ -65,8 +66,10 @@ def audit(
     if folds < 2:
         raise InputError("--folds must be 2 or more")
     check_request(model, encoder, None, None)
-    check_apart(corpus, [Path(path) for path in (output, html) if path], "file")
-    target = choose_target(Path(output), to) if output else None
+    destinations = destinations_for(corpus, vectors, encoder)
+    target = choose_target(output, to, destinations) if output else None
+    for report in filter(None, [html, json]):
+        destinations.file(report, "--html")
     read_markup(nlp := blank_pipeline(lang), True)
     docs = (source := Source(corpus, Reading(**reading))).read(nlp)
     source.reading.labels.note_unused()
@@ -83,9 +86,9 @@ def audit(
     found = Audit(docs, opinions, str(source.name))
     suspects = list(map(found.describe, found.suspects))
     if html:
-        page = render_audit(found.corpus, found.suggested, found.suspects)
-        with atomic_output(Path(html)) as draft:
-            draft.write_text(page, encoding="utf-8")
+        write_text(Path(html), render_audit(found.corpus, found.suggested, found.suspects))
+    if json:
+        write_json(Path(json), {"suspects": suspects})
     if output and target:
         notes: dict[int, list[str]] = {}
         for suspect in suspects[:top]:
@@ -119,14 +122,13 @@ def _by_fast_models(
     docs: list[Doc], folds: int, workers: int, options: dict[str, Any]
 ) -> list[Opinion]:
     shares = dict.fromkeys((f"fold {number}" for number in range(1, folds)), 1 / folds)
-    parts = list(split_docs(docs, shares, options["seed"], advice=None).values())
+    parts = list(split_docs(docs, shares, options["seed"], advice=None, keep_whole=True).values())
     if sum(any(map(entities_of, part)) for part in parts) < folds:
         raise InputError(
             f"too few documents have entities for {folds} folds; add some, or lower --folds"
         )
     packed = [DocBin(docs=part).to_bytes() for part in parts]
-    jobs = (joblib.delayed(_opinions)(packed, fold, options) for fold in range(folds))
-    running = joblib.Parallel(min(workers, folds), return_as="generator")(jobs)
+    running = in_processes(_opinions, [(packed, fold, options) for fold in range(folds)], workers)
     found: dict[int, Opinion] = {}
     for opinions, part in zip(tqdm(running, "Training", folds, unit="model"), parts, strict=True):
         found.update(zip(map(id, part), opinions, strict=True))
@@ -168,10 +170,9 @@ def select(
     """The passages most worth annotating, the best first. `options` are those of `tag`."""
     if words < 1:
         raise InputError("--words must be 1 or more")
-    target = choose_target(Path(output), to) if output else None
     sources, reading = sources_of(paths_of(texts), input_format, None), ReadOptions(**options)
-    if output and Path(output).resolve() in {source.path for source in sources}:
-        raise InputError("is both input and output; name another --output", output)
+    destinations = destinations_for(model, files=(source.path for source in sources))
+    target = choose_target(output, to, destinations) if output else None
     pool = Pool(words, reading.text_field)
     with on_disk(model) as name:
         run_and_report(
@@ -184,7 +185,8 @@ def select(
         )
     records = [{k: v for k, v in each._asdict().items() if k != "doubts"} for each in chosen]
     if output and target:
-        source = Source(records, Reading(offsets=Offsets.characters))
+        tasks = ({key: record[key] for key in ("text", "entities")} for record in records)
+        source = Source(tasks, Reading(offsets=Offsets.characters))
         docs = source.read(spacy.blank("xx"), scored=True, predicted_column=-1)
         for doc, passage in zip(docs, chosen, strict=True):
             set_note(doc, f"{passage.id}, from character {passage.start}")

@@ -17,7 +17,8 @@ from ..evaluation.report import render_report
 from ..evaluation.report.plots import Point, read_learning_curve
 from ..evaluation.scores import Scores
 from ..extras import require_extra
-from ..files import atomic_output
+from ..outputs import write_json, write_text
+from .destinations import destinations_for
 from .models import Task, model_name, predict, run, task_of, vector_test
 from .pipelines import Model, is_model, load
 from .reading import Reader
@@ -30,6 +31,7 @@ def evaluate(
     task: str | None = None,
     train: Data | None = None,
     raw_text: bool = False,
+    json: str | Path | None = None,
     html: str | Path | None = None,
     log: str | Path | None = None,
     seed: int = 0,
@@ -41,11 +43,13 @@ def evaluate(
     `task` is "ents", "tag" or "pos". By default it is the first that the pipeline writes.
     """
     require_extra("seqeval", "Scoring")
+    _check_reports([json, html], model, data, train, files=[log])
     reader = Reader(**reading)
     if log and not html:
         raise InputError("--log is for the report; add --html PATH")
     curve = read_learning_curve(Path(log)) if log else None
     nlp = load(model)
+    reader.lang = nlp.lang or "xx"
     task = task_of(nlp) if task is None else Task(task)
     if task != Task.ents:
         if html:
@@ -57,11 +61,11 @@ def evaluate(
             raise InputError(f"writes no `{task}_`; choose another --task", system.name)
         # Its tokens may differ from the gold's, so they are compared as entities.
         analysis = analyse(gold, replace(system, tags=None), seen, seed)
-        return accuracy_scores(analysis.scores, task)
+        return _saved(accuracy_scores(analysis.scores, task), json)
     seen = None if train is None else reader.corpus(train, "the training data", tag_column)
     gold, system = predict(nlp, data, reader, tag_column, raw_text, model_name(model))
     reader.labels.note_unused()
-    return _finish(analyse(gold, system, seen, seed), html, curve)
+    return _finish(analyse(gold, system, seen, seed), json, html, curve)
 
 
 def score(
@@ -70,6 +74,7 @@ def score(
     *,
     mode: str = "conlleval",
     train: Data | None = None,
+    json: str | Path | None = None,
     html: str | Path | None = None,
     seed: int = 0,
     gold_column: int | None = None,
@@ -78,6 +83,7 @@ def score(
 ) -> Scores:
     """Score a file of word, gold and predicted columns, or `predicted` against gold `data`."""
     require_extra("seqeval", "Scoring")
+    _check_reports([json, html], data, predicted, train)
     gold_column = reading.pop("tag_column", gold_column)
     if mode == Mode.strict and reading.get("tag_columns"):
         raise InputError(
@@ -91,7 +97,7 @@ def score(
         system = reader.corpus(predicted, "the predicted data", predicted_column, gold)
     seen = None if train is None else reader.corpus(train, "the training data")
     reader.labels.note_unused()
-    return _finish(analyse_modes(gold, system, Mode(mode), seen, seed), html)
+    return _finish(analyse_modes(gold, system, Mode(mode), seen, seed), json, html)
 
 
 def compare(
@@ -100,6 +106,7 @@ def compare(
     data: Data | None = None,
     *,
     raw_text: bool = False,
+    json: str | Path | None = None,
     seed: int = 0,
     gold_column: int | None = None,
     predicted_column: int = -1,
@@ -107,6 +114,7 @@ def compare(
 ) -> Scores:
     """Compare two models or sets of predictions. With no `data`, both files hold the gold too."""
     require_extra("seqeval", "Scoring")
+    _check_reports([json], a, b, data)
     gold_column = reading.pop("tag_column", gold_column)
     reader = Reader(**reading)
     if data is not None and not is_path(data) and iter(data) is data:  # type: ignore[arg-type]
@@ -119,6 +127,7 @@ def compare(
             return reader.both(system, gold_column, predicted_column)
         if is_model(system):
             nlp, name = load(system), model_name(system)
+            reader.lang = nlp.lang or "xx"
             if task_of(nlp) != Task.ents:
                 raise InputError("finds no entities; score a tagger with `evaluate`", name)
             return predict(nlp, data, reader, _or(gold_column, -1), raw_text, name)
@@ -129,29 +138,49 @@ def compare(
     if data is None:
         check_same_gold(gold, other_gold)
     reader.labels.note_unused()
-    return compare_systems(gold, first, second, seed)
+    return _saved(compare_systems(gold, first, second, seed), json)
 
 
 def inspect(
-    *corpora: Data, vectors: Model | None = None, tag_column: int = -1, **reading: Any
+    *corpora: Data,
+    vectors: Model | None = None,
+    json: str | Path | None = None,
+    tag_column: int = -1,
+    **reading: Any,
 ) -> Scores:
     """Describe corpora, of which the first is the training data."""
     if not corpora:
         raise InputError("name at least one corpus")
+    _check_reports([json], *corpora, vectors)
     reader = Reader(**reading)
     read = [reader.corpus(data, f"corpus {i}", tag_column) for i, data in enumerate(corpora, 1)]
     reader.labels.note_unused()
-    return profile(read, None if vectors is None else vector_test(vectors))
+    return _saved(profile(read, None if vectors is None else vector_test(vectors)), json)
 
 
 def _or(column: int | None, default: int) -> int:
     return default if column is None else column
 
 
+def _check_reports(reports: list[str | Path | None], *inputs: Any, files: Any = ()) -> None:
+    if any(reports):
+        destinations = destinations_for(*inputs, files=files)
+        for report in filter(None, reports):
+            destinations.file(report)
+
+
 def _finish(
-    analysis: Analysis, html: str | Path | None, curve: list[Point] | None = None
+    analysis: Analysis,
+    json: str | Path | None,
+    html: str | Path | None,
+    curve: list[Point] | None = None,
 ) -> Scores:
     if html:
-        with atomic_output(Path(html)) as draft:
-            draft.write_text(render_report(analysis, curve), encoding="utf-8")
-    return analysis.scores
+        write_text(Path(html), render_report(analysis, curve))
+    return _saved(analysis.scores, json)
+
+
+def _saved(scores: Scores, json: str | Path | None) -> Scores:
+    if json:
+        write_json(Path(json), scores)
+    return scores

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from spacy.language import Language
 
 from ..data.corpus import Data, read_as_it_is
-from ..data.vectors import save_pipeline
+from ..data.saving import save_pipeline
 from ..errors import InputError
-from ..files import atomic_output, finished_entries
+from ..outputs import atomic_output
+from .destinations import destinations_for, is_pipeline
 from .pipelines import Model, is_model, load, on_disk
 
 
@@ -16,7 +18,7 @@ def quantize(model: Model, dev: Data, output: str | Path | None = None) -> Langu
     """A copy of a transformer pipeline in 8 bits, with its confidence fitted again on `dev`."""
     from ..training.quantize import quantize_pipeline
 
-    _check_output(output, model)
+    _check_output(output, model, dev)
     nlp = _own_copy(model)
     return _saved(quantize_pipeline(nlp, read_as_it_is(dev, nlp)), output)
 
@@ -35,7 +37,7 @@ def cascade(
     """
     from ..training.cascade import build_cascade
 
-    _check_output(output, fast, transformer)
+    _check_output(output, fast, transformer, dev)
     nlp = _own_copy(fast)
     docs = read_as_it_is(dev, nlp)
     return _saved(build_cascade(nlp, _own_copy(transformer), docs, ask_below), output)
@@ -46,15 +48,19 @@ def package(
     out_dir: str | Path,
     *,
     name: str,
-    version: str = "0.1.0",
+    version: str | None = None,
     metrics: str | Path | None = None,
     meta: Iterable[str | Path] = (),
     light: str | Path | None = None,
     quantize: Data | None = None,
 ) -> list[Path]:
     """Build the model's wheel and the library's. `quantize` is the dev set, for 8 bits."""
-    from ..wheels.model import write_wheels
+    from ..wheels.model import are_wheels, write_wheels
 
+    cards = [Path(meta)] if isinstance(meta, str | Path) else list(map(Path, meta))
+    destinations = destinations_for(model, quantize, files=[metrics, *cards])
+    for each in filter(None, [out_dir, light]):
+        destinations.folder(each, "a model's wheels", are_wheels)
     if quantize is not None:
         if metrics:
             raise InputError(
@@ -70,7 +76,7 @@ def package(
             Path(out_dir),
             name=name,
             version=version,
-            cards=[Path(meta)] if isinstance(meta, str | Path) else list(map(Path, meta)),
+            cards=cards,
             metrics=Path(metrics) if metrics else None,
             light=Path(light) if light else None,
         )
@@ -84,15 +90,9 @@ def _own_copy(model: Model) -> Language:
         return load(folder)
 
 
-def _check_output(output: str | Path | None, *inputs: Model) -> None:
-    if output is None:
-        return
-    folder = Path(output).resolve()
-    if any(isinstance(m, str | Path) and Path(m).resolve().is_relative_to(folder) for m in inputs):
-        raise InputError("holds the model that is read; name another folder", output)
-    is_pipeline = all((folder / name).exists() for name in ("config.cfg", "meta.json", "vocab"))
-    if folder.is_file() or (finished_entries(folder) and not is_pipeline):
-        raise InputError("exists and is no pipeline; name a new folder", output)
+def _check_output(output: str | Path | None, *inputs: Any) -> None:
+    if output is not None:
+        destinations_for(*inputs).folder(output, "a pipeline's", is_pipeline)
 
 
 def _saved(nlp: Language, output: str | Path | None) -> Language:

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from ..bulk.folder import claim_folder
 from ..bulk.formats import OutputFormat
 from ..bulk.records import ReadOptions
 from ..bulk.run import Run
@@ -12,6 +13,8 @@ from ..bulk.sources import InputFormat, find_sources
 from ..data.corpus import Data, is_path, read_as_it_is
 from ..data.language import blank_pipeline
 from ..errors import InputError
+from ..outputs import Destinations
+from .destinations import destinations_for
 from .pipelines import Model, on_disk
 from .progress import counts_of, report_skipped, run_and_report
 
@@ -35,7 +38,9 @@ def tag(
     `options` are `text_field`, `encoding`, `max_chars` and `part_size`.
     """
     folder = None if output is None or Path(output) == STANDARD_STREAM else Path(output)
-    sources = sources_of(paths_of(inputs), input_format, folder)
+    sources = sources_of(inputs := paths_of(inputs), input_format, folder)
+    if folder:
+        claim_folder(folder, destinations_of(model, inputs, sources))
     with on_disk(model) as name:
         run = Run(name, sources, ReadOptions(**options), OutputFormat(format), workers, ray)
         done = run_and_report(run, folder)
@@ -58,12 +63,16 @@ def label(
     **options: Any,
 ) -> dict[str, Any]:
     """Have a teacher label raw text for a student, and give the counts. `options` are `tag`'s."""
-    from ..distill.run import PART_SIZE, Labelling
+    from ..distill.run import PART_SIZE, Labelling, claim_labelled
 
     if not teacher:
         raise InputError("name a teacher: a spaCy pipeline's package or folder")
     sources = sources_of(paths := paths_of(text), input_format, Path(output))
-    reading = ReadOptions(part_size=PART_SIZE, **options)
+    claim_labelled(
+        Path(output), destinations_of(teacher, [*paths, config], sources, train, dev, test)
+    )
+    options.setdefault("part_size", PART_SIZE)
+    reading = ReadOptions(**options)
     nlp = blank_pipeline(None, Path(config))
     labels = {entity.label_ for doc in read_as_it_is(train, nlp) for entity in doc.ents}
     if not labels:
@@ -78,13 +87,20 @@ def label(
         return asdict(labelling.to_folder(Path(output), run_and_report))
 
 
+def destinations_of(model: Model, named: Iterable[Any], sources: list, *data: Any) -> Destinations:
+    """An output may lie in a folder of raw text, which is then read without it."""
+    return destinations_for(model, *data, files=[*named, *(source.path for source in sources)])
+
+
 def paths_of(inputs: Inputs) -> list[Path]:
     return [Path(inputs)] if isinstance(inputs, str | Path) else [Path(each) for each in inputs]
 
 
-def sources_of(paths: list[Path], format: str | None, output: Path | None) -> list:
+def sources_of(
+    paths: list[Path], format: str | None, output: Path | None, is_private: bool = False
+) -> list:
     if not paths:
         raise InputError("name at least one file or folder")
     sources, skipped = find_sources(paths, InputFormat(format) if format else None, output)
-    report_skipped(skipped)
+    report_skipped(skipped, is_private)
     return sources

@@ -14,14 +14,17 @@ from spacy.tokens import Doc
 from ..bulk.on_cores import available_cores
 from ..data.corpus import Data
 from ..data.options import Reading
+from ..data.repeats import Passages, sentences_in
 from ..errors import InputError
+from ..evaluation.tables import overlap_in_words
 from ..extras import require_extra
-from ..files import atomic_output
+from ..outputs import atomic_output
 from ..scaffold.choice import FELL_BACK, ModelKind
 from ..training.held_out import HELD_OUT_NAME
-from .corpora import check_apart
+from .destinations import destinations_for
 from .pipelines import Model, on_disk
 from .progress import say
+from .scoring import evaluate
 
 
 def init(
@@ -35,6 +38,7 @@ def init(
     test: Data | None = None,
     vectors: Model | None = None,
     base: Model | None = None,
+    fill: str | None = None,
     transformer: str | Path | None = None,
     name: str = "ner",
     markup: bool = True,
@@ -42,11 +46,13 @@ def init(
 ) -> dict[str, Any]:
     """Write a spaCy project. Gives its package's "name", and the "docs" that were read."""
     require_extra("torch", "A project trains a model, so `init`")
-    from ..scaffold.project import check_empty, write_project
+    from ..scaffold.project import PROJECT_ENTRIES, write_project
 
-    check_empty(Path(folder))
+    if any(Path(folder).glob("[!.]*")):  # hidden entries, such as .git and .venv, are left alone
+        raise InputError("is not empty; name a new folder", folder)
+    destinations_for(data, dev, test, vectors, base).entries_in(folder, PROJECT_ENTRIES)
     given = {"data": data, "dev": dev, "test": test}
-    options = {"lang": lang, "name": name, "markup": markup, "model": model}
+    options = {"lang": lang, "name": name, "markup": markup, "model": model, "fill": fill}
     plan = plan_for(given, reading, vectors, base, transformer, encoder, **options)
     write_project(plan, Path(folder))
     docs: dict[str, list[Doc]] = plan.docs
@@ -62,6 +68,7 @@ def train(
     dev: Data | None = None,
     vectors: Model | None = None,
     base: Model | None = None,
+    fill: str | None = None,
     transformer: str | Path | None = None,
     name: str = "ner",
     markup: bool = True,
@@ -82,10 +89,10 @@ def train(
 
     given = {"data": data, "dev": dev}
     if held_out:
-        check_apart(data, [Path(held_out)], "file")
+        destinations_for(data, vectors, base).file(held_out)
         if dev is not None or Path(held_out).suffix != ".spacy":
             raise InputError("`held_out` takes the place of `dev`, and must be named NAME.spacy")
-    options = {"lang": lang, "name": name, "markup": markup, "model": model}
+    options = {"lang": lang, "name": name, "markup": markup, "model": model, "fill": fill}
     plan = plan_for(given, reading, vectors, base, transformer, encoder, **options)
     if held_out and not plan.choice.is_accurate:
         raise InputError("only the accurate model cross-validates; leave out `held_out`")
@@ -101,7 +108,18 @@ def train(
                 shutil.copyfile(output / HELD_OUT_NAME, draft)
     if plan.choice.fell_back:
         say(FELL_BACK)
+    if dev is not None and (overlap := _overlap(nlp, plan.parts)):
+        nlp.meta["overlap"] = overlap
+        say(overlap_in_words(overlap))
     return describe(nlp, plan, sources)
+
+
+def _overlap(nlp: Language, parts: dict[str, list[Doc]]) -> dict[str, Any] | None:
+    trained_on = Passages(map(sentences_in, parts["train"]))
+    if not trained_on.share_of(list(map(sentences_in, parts["dev"]))):
+        return None
+    with nlp.memory_zone():  # or `nlp.to_disk` would save their words
+        return evaluate(nlp, parts["dev"], train=parts["train"]).get("overlap")
 
 
 def overrides_for(seed: int, epochs: int | None, min_steps: int | None) -> dict[str, int]:
@@ -124,6 +142,8 @@ def train_from_config(
     require_extra("torch", "Training")
     from ..training import run
 
+    read = [config, *run.paths_in(Path(config), dict(overrides or {}))]
+    destinations_for(files=read).folder(output, "a training run's", run.OUTPUTS.issuperset)
     run.train(Path(config), Path(output), dict(overrides or {}), gpu_id, threads, resume, folds)
     return Path(output, "model-best")
 

@@ -27,6 +27,13 @@ def may_write_entities(component: dict[str, Any]) -> bool:
     return "doc.ents" in assigns or not assigns
 
 
+def entity_labels(nlp: Language) -> set[str]:
+    """Not those of a tagger or a parser."""
+    assigns = {name: set(nlp.get_pipe_meta(name).assigns) for name in nlp.pipe_labels}
+    writers = (name for name, own in assigns.items() if not own or own & {"doc.ents", "doc.spans"})
+    return {label for name in writers for label in nlp.pipe_labels[name]}
+
+
 def ask_for_candidates(nlp: Language, threshold: float) -> None:
     """Only where `crf_ner` has the last word on entities do its candidates describe them."""
     writers = [name for name in nlp.pipe_names if may_write_entities(nlp.get_pipe_config(name))]

@@ -8,11 +8,12 @@ import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from pathlib import PurePosixPath
 from typing import Any
 
 from .read_text import read_text
-from .records import Item, Note, Place, ReadOptions, Record, Reject
-from .sources import InputFormat, Source
+from .records import ID, Item, Note, Place, ReadOptions, Record, Reject
+from .sources import InputFormat, Source, numbered
 
 # What an item costs beside its characters, so that empty records fill a chunk too.
 _OVERHEAD = 50
@@ -45,13 +46,16 @@ class Chunk:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
-        self.records = [Record(Place(*flat[:3]), *flat[3:]) for flat in state["records"]]
+        self.records = [Record(Place(*flat[:4]), *flat[4:]) for flat in state["records"]]
 
 
 def read_chunks(sources: Sequence[Source], options: ReadOptions) -> Iterator[Chunk]:
     chunk, before = Chunk(), 0
-    for source in sources:
+    for number, source in enumerate(sources, 1):
+        name = numbered(number) if options.is_private else source.name
         for item, tell in _read(source, options):
+            if options.is_private:
+                item = _unnamed(item, number)
             if isinstance(item, Chunk):
                 if chunk.size:
                     yield chunk
@@ -60,11 +64,11 @@ def read_chunks(sources: Sequence[Source], options: ReadOptions) -> Iterator[Chu
                 chunk.add(item)
             chunk.urgent = source.path is None and _stdin_has_paused(chunk.size)
             if chunk is item or chunk.urgent or chunk.size >= options.part_size:
-                source.check_unchanged()
+                source.check_unchanged(name)
                 chunk.position = before + tell()
                 yield chunk
                 chunk = Chunk()
-        source.check_unchanged()
+        source.check_unchanged(name)
         before += source.size
         chunk.position = before
     if chunk.size:
@@ -88,8 +92,25 @@ def _read(source: Source, options: ReadOptions) -> Iterator[tuple[Item | Chunk, 
                     last = item.records[-1].place
                 yield item, raw.tell if source.path else lambda: 0
     except _READ_ERRORS as error:
-        after = f" after the record at {last.as_id}" if last else ""
-        yield Reject(Place(source.name), f"cannot be read{after}: {error}"), lambda: source.size
+        after = (
+            f" after {'line' if last.line else 'row'} {last.line or last.row or 1}" if last else ""
+        )
+        # The system's message names the file, and gzip's quotes it.
+        cause = getattr(error, "strerror", None) or str(error).partition(" (b'")[0]
+        yield Reject(Place(source.name), f"cannot be read{after}: {cause}"), lambda: source.size
+
+
+def _unnamed(item: Any, number: int) -> Any:
+    """A file's name and an id may be a person's. As a record's id, the name is still to be read."""
+    if isinstance(item, Chunk):
+        item.records, item.rejects = (
+            [_unnamed(each, number) for each in part] for part in (item.records, item.rejects)
+        )
+        return item
+    if isinstance(item, Record) and item.fields[ID] == item.place.as_id:
+        item.fields[ID] = PurePosixPath(item.place.as_id)
+    item = item._replace(place=item.place._replace(source=numbered(number), number=number))
+    return item._replace(id=None) if isinstance(item, Reject) else item
 
 
 def _parquet_chunks(source: Source, raw: Any, options: ReadOptions) -> Iterator[Chunk]:

@@ -6,16 +6,12 @@ in one step, after the part and its rejects are on disk. Whatever it does not co
 
 import json
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
 from ..errors import InputError
-from ..files import atomic_output, clear_drafts, writing
+from ..outputs import Destinations, atomic_output, clear_drafts, writing
 from .formats import to_json
 from .records import Reject
 from .tagger import Part
@@ -51,22 +47,8 @@ class Progress:
             self.first_reject = str(part.rejects[0])
 
 
-@contextmanager
-def lock_folder(path: Path) -> Iterator[None]:
-    """The system frees the lock when its process dies, however it dies."""
-    if path.exists() and not path.is_dir():
-        raise InputError("is a file; --output takes a folder", path)
-    if not (path / _RUN).exists():
-        for name in (_RECORDS, REJECTS, _PROGRESS):
-            if (path / name).exists():
-                raise InputError("was not written by `tag`; name another --output", path / name)
-    path.mkdir(parents=True, exist_ok=True)
-    try:
-        lock = FileLock(path / ".lock").acquire(timeout=0)
-    except Timeout:
-        raise InputError("another run is writing to this folder", path) from None
-    with lock:
-        yield
+def claim_folder(path: Path, destinations: Destinations) -> None:
+    destinations.entries_in(path, (_RECORDS, REJECTS, _PROGRESS, _RUN), mark=_RUN)
 
 
 def part_files(path: Path) -> list[Path]:
@@ -123,7 +105,7 @@ class OutputFolder:
             _write(self._part(self.progress.parts), part.data)
         if part.rejects:
             with writing(file := self._path / REJECTS), file.open("ab") as rejects:
-                rejects.writelines(map(_reject_line, part.rejects))
+                rejects.writelines(map(reject_line, part.rejects))
                 rejects.flush()
                 os.fsync(rejects.fileno())
                 self.progress.rejects_bytes = rejects.tell()
@@ -154,8 +136,8 @@ def _difference(before: dict[str, Any], now: dict[str, Any]) -> str | None:
     return None if list(old) == list(new) else "the inputs are in another order"
 
 
-def _reject_line(reject: Reject) -> bytes:
-    fields = {**reject.place._asdict(), "id": reject.id, "cause": reject.cause}
+def reject_line(reject: Reject) -> bytes:
+    fields = {**reject.place._asdict(), "number": None, "id": reject.id, "cause": reject.cause}
     line = to_json({name: value for name, value in fields.items() if value is not None})
     return f"{line}\n".encode(errors="replace")
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from spacy.tokens import Doc, DocBin, Span
 
 from ..data import json_records
-from .records import EARLIER_ENTITIES, ENTITIES, Record
+from .records import ENTITIES, Record
 
 CHANGED_TEXT = "its tokenizer changes the text, so offsets would be wrong"
 
@@ -43,23 +43,6 @@ class Rows(NamedTuple):
         ]
 
 
-def rewritten(rows: Rows, text_field: str, texts: list[str]) -> Rows:
-    """With other texts, and without the entities that `tag` once quoted from the old ones."""
-    records = [
-        record._replace(
-            text=text,
-            fields={k: v for k, v in record.fields.items() if not k.startswith(EARLIER_ENTITIES)}
-            | {text_field: text},
-        )
-        for record, text in zip(rows.records, texts, strict=True)
-    ]
-    if rows.columns is None:
-        return Rows(records, None)
-    names = rows.columns.schema.names
-    kept = [name for name in names if name != text_field and not name.startswith(EARLIER_ENTITIES)]
-    return Rows(records, rows.columns.select(kept) if kept else None)
-
-
 def listed(spans: Iterable[Span], text: str) -> list[dict[str, Any]]:
     has_confidence = Span.has_extension("confidence")
     entities = []
@@ -85,10 +68,11 @@ def to_jsonl(rows: Rows, entities: Iterable[list[dict]], key: str = ENTITIES) ->
     return "".join(f"{to_json({**fields, key: found})}\n" for fields, found in pairs).encode()
 
 
-def to_docbin(rows: Rows, docs: Iterable[Doc], text_field: str) -> bytes:
+def to_docbin(rows: Rows, docs: Iterable[Doc]) -> bytes:
     docbin = DocBin(store_user_data=True)
-    for fields, doc in zip(rows.fields(), docs, strict=True):
-        doc.user_data["record"] = plain({k: v for k, v in fields.items() if k != text_field})
+    for record, fields, doc in zip(rows.records, rows.fields(), docs, strict=True):
+        others = {k: v for k, v in fields.items() if k != record.text_field}
+        doc.user_data["record"] = plain(others)
         docbin.add(doc)
     return docbin.to_bytes()
 

@@ -24,7 +24,7 @@ def read_csv(source: str, lines: Iterator[Line], options: ReadOptions) -> Iterat
         above.append(line)
     if header is None or _is_in_a_table(line, above, *header):
         if above:
-            quote = f" in {above[0].text.strip()[:100]!r}" * options.quotes
+            quote = "" if options.is_private else f" in {above[0].text.strip()[:100]!r}"
             cause = f"no column '{options.text_field}'{quote}"
             yield Reject(Place(source), f"{cause}; name the text's column with --text-field")
         return
@@ -38,7 +38,7 @@ def read_csv(source: str, lines: Iterator[Line], options: ReadOptions) -> Iterat
     # Spreadsheets save columns that were once used, with no title and no values.
     used = max(column for column, title in enumerate(titles, 1) if title)
     names = output_names(
-        [title or f"column_{column}" for column, title in enumerate(titles, 1)], options.text_field
+        [title or f"column_{column}" for column, title in enumerate(titles, 1)], options
     )
     for number, cells in _rows(lines, delimiter, is_spaced, used, options.max_record):
         place = Place(source, number)

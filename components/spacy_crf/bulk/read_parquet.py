@@ -14,7 +14,7 @@ _MAX_BATCH_ROWS = 20_000
 
 def read_schema(raw: BinaryIO, options: ReadOptions) -> pa.Schema:
     schema = pq.read_schema(raw)
-    names = output_names(schema.names, options.text_field)
+    names = output_names(schema.names, options)
     return pa.schema(field.with_name(name) for field, name in zip(schema, names, strict=True))
 
 
@@ -23,11 +23,11 @@ def read_batches(
 ) -> Iterator[tuple[pa.RecordBatch, list[Item]]]:
     """Yield rows, and one item for each. A record's `fields` hold only its id and text."""
     file = pq.ParquetFile(raw, buffer_size=1 << 20, pre_buffer=False)
-    names = output_names(file.schema_arrow.names, options.text_field)
+    names = output_names(file.schema_arrow.names, options)
     if options.text_field not in names:
-        found = ", ".join(names[:10])
+        found = "" if options.is_private else f" (found: {', '.join(names[:10])})"
         hint = "name the text's column with --text-field"
-        raise ValueError(f"no column '{options.text_field}' (found: {found}); {hint}")
+        raise ValueError(f"no column '{options.text_field}'{found}; {hint}")
     done = 0
     for group in range(file.num_row_groups):
         about = file.metadata.row_group(group)

@@ -5,10 +5,21 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any, BinaryIO
 
-from ..data.text import UTF_8, find_encoding
+from ..data.encodings import UTF_8, find_encoding
 from .lines import Line, open_text, read_lines, undecodable
 from .read_csv import read_csv
-from .records import ENTITIES, ID, Item, Note, Place, ReadOptions, Reject, make_record, output_names
+from .records import (
+    ENTITIES,
+    ID,
+    TEXT,
+    Item,
+    Note,
+    Place,
+    ReadOptions,
+    Reject,
+    make_record,
+    output_names,
+)
 from .sources import InputFormat, Source
 
 _MAX_DEPTH = 100
@@ -17,7 +28,7 @@ _DECODER = json.JSONDecoder(strict=False)  # `json.loads` would make one for eac
 
 def read_text(source: Source, raw: BinaryIO, options: ReadOptions) -> Iterator[Item]:
     stream = source.unpack(raw)
-    encoding = options.encoding or find_encoding(stream)
+    encoding = options.encoding or find_encoding(stream, options.lang)
     if not options.encoding and encoding != UTF_8:
         yield Note(Place(source.name), f"read as {encoding}; --encoding sets another")
     with open_text(stream, encoding) as text:
@@ -51,7 +62,7 @@ def _plain(place: Place, text: str, options: ReadOptions) -> Item:
         return Reject(place, "holds NUL bytes: it is not text, or it needs --encoding")
     if fault := undecodable(text):
         return Reject(place, fault)
-    return make_record(place, {options.text_field: text}, len(text), options)
+    return make_record(place, {TEXT: text}, len(text), options, TEXT)
 
 
 def _json(place: Place, line: Line, options: ReadOptions) -> Item:
@@ -74,8 +85,13 @@ def _json(place: Place, line: Line, options: ReadOptions) -> Item:
         return Reject(place, 'not a JSON object; a line must look like {"text": "..."}')
     if ("\\ud" in text or "\\uD" in text) and undecodable(json.dumps(value, ensure_ascii=False)):
         return Reject(place, "holds half of a \\u surrogate pair")
-    if options.text_field not in value or ID not in value or ENTITIES in value:
-        value = dict(zip(output_names(value, options.text_field), value.values(), strict=True))
+    if (
+        options.text_field not in value
+        or ID not in value
+        or ENTITIES in value
+        or options.writes in value
+    ):
+        value = dict(zip(output_names(value, options), value.values(), strict=True))
     return make_record(place, value, len(text), options)
 
 

@@ -5,25 +5,26 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from ..data.text import check_encoding
+from ..data.encodings import check_encoding
 from ..errors import InputError
 
-ID = "id"
-ENTITIES = "entities"
-EARLIER_ENTITIES = f"input_{ENTITIES}"
+ID, TEXT, ENTITIES = "id", "text", "entities"
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    text_field: str = "text"
+    text_field: str = TEXT
     encoding: str | None = None
     max_chars: int = 1_000_000
     part_size: int = 1_000_000
-    quotes: bool = True  # false where no message may repeat any of the input
+    # The run sets the rest.
+    lang: str = "xx"
+    writes: str = ENTITIES  # the field that a record gains
+    is_private: bool = False  # no message may repeat any of the input, or a file's name
 
     def __post_init__(self) -> None:
-        if fold(self.text_field) in (ID, ENTITIES):
-            raise InputError(f"--text-field cannot be '{ID}' or '{ENTITIES}', which `tag` writes")
+        if fold(self.text_field) in (ID, ENTITIES, self.writes):
+            raise InputError(f"--text-field cannot be '{self.text_field}', which the run writes")
         check_encoding(self.encoding)
 
     @cached_property
@@ -36,6 +37,7 @@ class Place(NamedTuple):
     source: str
     line: int | None = None
     row: int | None = None  # of a Parquet file, from 1
+    number: int | None = None  # of the source, from 1, where its name is kept out
 
     @property
     def as_id(self) -> str:
@@ -53,6 +55,7 @@ class Record(NamedTuple):
     text: str
     fields: dict[str, Any]  # with the id and the text
     size: int  # characters, of all fields
+    text_field: str
 
 
 class Reject(NamedTuple):
@@ -81,19 +84,24 @@ def fold(name: str) -> str:
     return name.strip().casefold()
 
 
-def output_names(names: Iterable[str], text_field: str) -> list[str]:
+def text_in(fields: dict[str, Any], text_field: str) -> str:
+    """A plain text has no fields of its own, so --text-field does not name it."""
+    return fields[text_field if text_field in fields else TEXT]
+
+
+def output_names(names: Iterable[str], options: ReadOptions) -> list[str]:
     """Spell the id and text fields one way, and give every other field a name of its own."""
     names = list(names)
-    for wanted in (text_field, ID):
+    for wanted in (options.text_field, ID):
         if wanted not in names:
             folded = [fold(name) for name in names]
             if fold(wanted) in folded:
                 names[folded.index(fold(wanted))] = wanted
     given = set(names)
-    taken = {ENTITIES}
+    taken = (written := {ENTITIES, options.writes}).copy()
     for column, name in enumerate(names):
         if name in taken:
-            name = EARLIER_ENTITIES if name == ENTITIES else f"{name}_{column + 1}"
+            name = f"input_{name}" if name in written else f"{name}_{column + 1}"
             while name in given or name in taken:
                 name += "_"
             names[column] = name
@@ -101,16 +109,19 @@ def output_names(names: Iterable[str], text_field: str) -> list[str]:
     return names
 
 
-def make_record(place: Place, fields: dict[str, Any], size: int, options: ReadOptions) -> Item:
-    name = options.text_field
+def make_record(
+    place: Place, fields: dict[str, Any], size: int, options: ReadOptions, name: str | None = None
+) -> Item:
+    name = name or options.text_field
     text = fields.get(name)
     if name not in fields:
-        found = f" (found: {', '.join(key[:30] for key in list(fields)[:10])})" * options.quotes
+        found = f" (found: {', '.join(key[:30] for key in list(fields)[:10])})"
+        found = "" if options.is_private else found
         cause = f"no field '{name}'{found}; name the text's field with --text-field"
     elif not isinstance(text, str):
         cause = f"the field '{name}' is {'null' if text is None else 'not a string'}"
     elif len(text) > options.max_chars:
         cause = f"the text has {len(text):,} characters, over --max-chars {options.max_chars}"
     else:
-        return Record(place, text, {ID: place.as_id, **fields}, size)
+        return Record(place, text, {ID: place.as_id, **fields}, size, name)
     return Reject(place, cause, fields.get(ID))

@@ -4,21 +4,23 @@ import hashlib
 import json
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
 from .. import __version__
 from ..errors import InputError
 from ..extras import require_extra
+from ..outputs import locked
 from .chunks import read_chunks
-from .folder import OutputFolder, Progress, lock_folder
+from .folder import OutputFolder, Progress
 from .formats import OutputFormat
 from .on_cores import available_cores, tag_on_cores
-from .records import ENTITIES, ReadOptions
-from .sources import Source
-from .tagger import Job, Part, Task, identify_model
+from .records import ReadOptions
+from .sources import Source, numbered
+from .tagger import Job, Part, Tagger, Task, identify_model, language_of
 
+_OPTIONS = "text_field", "encoding", "max_chars", "part_size"
 # Called at the start with no part, and then after each one.
 Watcher = Callable[[Progress, Part | None], None]
 
@@ -45,7 +47,7 @@ class Run:
 
     def to_folder(self, path: Path, watch: Watcher) -> Progress:
         job = self._job()
-        with lock_folder(path):
+        with locked(path):
             folder = OutputFolder(path, self._describe(job), self.format.suffix)
             watch(folder.progress, None)
             if folder.progress.complete:
@@ -53,8 +55,11 @@ class Run:
             if self.format is OutputFormat.parquet:
                 from .write_parquet import find_schema
 
-                key = self.task.key if self.task else ENTITIES
-                job = replace(job, schema=find_schema(self.sources, self.options, key))
+                job = replace(job, schema=find_schema(self.sources, job.options))
+                if self.task:
+                    job = replace(
+                        job, column_names=Tagger(job).renamed(self.task, job.schema.names)
+                    )
             with closing(self._parts(job, skip=folder.progress.chunks)) as parts:
                 for part in parts:
                     folder.commit(part)
@@ -82,8 +87,15 @@ class Run:
         return hashlib.sha256(json.dumps(described).encode()).hexdigest()[:16]
 
     def _job(self) -> Job:
+        options = replace(self.options, lang=language_of(self.model))
+        if self.task:
+            options = replace(options, writes=self.task.key, is_private=self.task.is_private)
         return Job(
-            *identify_model(self.model), self.options, self.format, None, self.candidates, self.task
+            *identify_model(self.model),
+            options,
+            self.format,
+            candidates=self.candidates,
+            task=self.task,
         )
 
     def _parts(self, job: Job, skip: int) -> Generator[Part, None, None]:
@@ -91,23 +103,30 @@ class Run:
             from .on_ray import tag_on_ray
 
             return tag_on_ray(job, self.sources, skip, self.ray, self.workers)
-        chunks = islice(read_chunks(self.sources, self.options), skip, None)
+        chunks = islice(read_chunks(self.sources, job.options), skip, None)
         return tag_on_cores(job, chunks, self.workers or available_cores())
 
     def _describe(self, job: Job) -> dict:
         """All that the output depends on. The number of workers, and Ray, are not part of it."""
-        options = {f"--{k.replace('_', '-')}": v for k, v in asdict(self.options).items()}
-        del options["--quotes"]
+        options = {f"--{name.replace('_', '-')}": getattr(job.options, name) for name in _OPTIONS}
+        inputs = {s.name: f"{s.format} {s.digest()}" if s.path else None for s in self.sources}
+        if is_private := job.options.is_private:
+            # A name is digested with the contents, so that it cannot be found by trying.
+            inputs = {
+                numbered(number): kind and hashlib.sha256(f"{name} {kind}".encode()).hexdigest()
+                for number, (name, kind) in enumerate(inputs.items(), 1)
+            }
         return {
-            "model": {"name": job.model, "sha256": job.model_digest},
+            "model": {
+                "name": Path(job.model).name if is_private else job.model,
+                "sha256": job.model_digest,
+            },
             "settings": {
                 "the version of spacy-crf": __version__,
                 "--format": self.format,
-                "the task": self.task and repr(self.task),
+                "the task": self.task and self.task.key,
+                **(self.task.settings() if self.task else {}),
                 **options,
             },
-            "inputs": {
-                source.name: f"{source.format} {source.digest()}" if source.path else None
-                for source in self.sources
-            },
+            "inputs": inputs,
         }

@@ -52,12 +52,12 @@ class Source:
         except OSError:
             return "unreadable"  # which the reader will report as a reject
 
-    def check_unchanged(self) -> None:
+    def check_unchanged(self, shown_as: str) -> None:
         if self.path is None:
             return
         now = self.path.stat() if self.path.exists() else None
         if now is None or (now.st_size, now.st_mtime_ns) != (self.size, self.modified):
-            raise InputError("changed during the run", self.name)
+            raise InputError("changed during the run", shown_as)
 
 
 def find_sources(
@@ -93,15 +93,21 @@ def find_sources(
     return list(sources.values()), skipped
 
 
+def printable(path: Path) -> str:
+    return os.fsencode(path.as_posix()).decode(errors="backslashreplace")
+
+
+def numbered(number: int) -> str:
+    """A source where its name may not be shown."""
+    return f"file {number}"
+
+
 def _source(file: Path, format: InputFormat) -> Source:
     status = file.stat()
-    name = os.fsencode(file.as_posix()).decode(errors="backslashreplace")
-    return Source(name, format, file.resolve(), status.st_size, status.st_mtime_ns)
+    return Source(printable(file), format, file.resolve(), status.st_size, status.st_mtime_ns)
 
 
 def _walk(folder: Path, output: Path | None) -> Iterator[Path]:
-    if output and folder.resolve() == output.resolve():
-        raise InputError("is both input and output; name another --output", folder)
     for entry in sorted(folder.iterdir()):
         if entry.name.startswith("."):
             continue

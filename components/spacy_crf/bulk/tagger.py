@@ -2,13 +2,14 @@
 
 import hashlib
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 import spacy
+import srsly
 from spacy.tokens import Doc
 from threadpoolctl import ThreadpoolController
 
@@ -16,8 +17,8 @@ from ..entities import entities_of
 from ..errors import InputError
 from .candidates import ask_for_candidates, candidates_of, to_candidates
 from .chunks import Chunk
-from .formats import CHANGED_TEXT, OutputFormat, Rows, listed, rewritten, to_docbin, to_jsonl
-from .records import ID, Note, ReadOptions, Record, Reject
+from .formats import CHANGED_TEXT, OutputFormat, Rows, listed, to_docbin, to_jsonl
+from .records import ID, Note, Place, ReadOptions, Record, Reject
 
 # Bounds the memory of a pipeline that batches by the number of Docs, as spaCy's own do.
 _CHARS_AT_A_TIME = 200_000
@@ -26,14 +27,25 @@ _CHARS_AT_A_TIME = 200_000
 _CHARS_KEPT = 2_000_000
 
 
+class Work(Protocol):
+    """On one record."""
+
+    texts: list[str]  # for the model to read
+
+    def finish(self, docs: Mapping[str, Doc]) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+        """Its new fields, in the order of the old ones, and a list of what was found."""
+
+
 class Task(Protocol):
-    """Other work than listing entities: a Doc in, and the record's new text and its list out."""
+    """Other work than listing entities."""
 
-    key: str  # of that list
+    key: str  # of the list
     lowest_candidate: float
-    is_private: bool  # nothing that the text held may be repeated
+    is_private: bool  # nothing that the input holds may be repeated
 
-    def __call__(self, doc: Doc) -> tuple[str, list[dict[str, Any]]]: ...
+    def settings(self) -> dict[str, Any]: ...
+
+    def begin(self, record: Record, lang: str) -> Work: ...
 
 
 @dataclass(frozen=True)
@@ -43,6 +55,7 @@ class Job:
     options: ReadOptions
     format: OutputFormat
     schema: Any = None  # of Parquet output
+    column_names: tuple[str, ...] = ()  # for that schema's, where a task has changed them
     # Also write each `crf_ner` candidate that is at least this likely. JSONL only.
     candidates: float | None = None
     task: Task | None = None
@@ -56,7 +69,6 @@ class Part(NamedTuple):
     rejects: list[Reject] = []
     notes: list[Note] = []
     position: int = 0
-    unread: list[str] = []  # the fields that a private task passes on
 
 
 def find_model(model: str) -> tuple[str, Path]:
@@ -66,6 +78,13 @@ def find_model(model: str) -> tuple[str, Path]:
     if not Path(model, "config.cfg").is_file():
         raise InputError("is not an installed spaCy pipeline, nor a folder with config.cfg", model)
     return str(Path(model).resolve()), Path(model).resolve()
+
+
+def language_of(model: str) -> str:
+    try:
+        return srsly.read_json(find_model(model)[1] / "meta.json")["lang"]
+    except (ValueError, KeyError, TypeError):  # which loading it will report
+        return "xx"
 
 
 def identify_model(model: str) -> tuple[str, str]:
@@ -90,7 +109,7 @@ class Tagger:
                 self._nlp = spacy.load(job.model)
         except Exception as error:
             raise InputError(f"cannot be loaded: {error}", job.model) from error
-        self._nlp.max_length = job.options.max_chars
+        self._nlp.max_length = job.options.max_record  # the readers have held the text to its limit
         if lowest := job.task.lowest_candidate if job.task else job.candidates:
             ask_for_candidates(self._nlp, lowest)
         self._chars_seen = 0
@@ -99,7 +118,7 @@ class Tagger:
     def __call__(self, chunk: Chunk) -> Part:
         rows = Rows(chunk.records, chunk.columns)
         rejects = list(chunk.rejects)
-        self._chars_seen += sum(len(record.text) for record in rows.records)
+        self._chars_seen += sum(record.size for record in rows.records)
         try:
             part = self._tag(rows)
         except Exception:  # a pipeline may raise anything, and one record must not end the run
@@ -110,8 +129,9 @@ class Tagger:
                     good.append(index)
                 except Exception as error:
                     cause = f"cannot be tagged or written: {type(error).__name__}"
-                    cause += f": {error}" * self._job.options.quotes
-                    rejects.append(Reject(record.place, cause[:500], record.fields[ID]))
+                    shown = Reject(record.place, f"{cause}: {error}"[:500], record.fields[ID])
+                    is_private = self._job.options.is_private
+                    rejects.append(Reject(record.place, cause) if is_private else shown)
             part = self._tag(_select(rows, good))
         return part._replace(rejects=rejects, notes=chunk.notes, position=chunk.position)
 
@@ -125,7 +145,7 @@ class Tagger:
 
         def docs() -> Iterator[Doc]:
             nonlocal words
-            for texts in _batches(rows.records):
+            for texts in _batches(record.text for record in rows.records):
                 for text, doc in zip(texts, self._nlp.pipe(texts), strict=True):
                     words += len(doc)
                     # A student learns flat entities.
@@ -136,7 +156,7 @@ class Tagger:
 
         with self._bounded():
             if job.format is OutputFormat.docbin:
-                data = to_docbin(rows, docs(), job.options.text_field)
+                data = to_docbin(rows, docs())
             elif job.format is OutputFormat.parquet:
                 from .write_parquet import to_parquet
 
@@ -148,31 +168,43 @@ class Tagger:
         return Part(data, len(rows.records), words, sum(map(len, entities)))
 
     def _do(self, task: Task, rows: Rows) -> Part:
-        job, name = self._job, self._job.options.text_field
-        words, results = 0, []
+        job, pairs = self._job, zip(rows.records, rows.fields(), strict=True)
+        works = (task.begin(r._replace(fields=fields), job.options.lang) for r, fields in pairs)
+        words, changed, lists = 0, [], []
         with self._bounded():
-            for texts in _batches(rows.records):
-                for text, doc in zip(texts, self._nlp.pipe(texts), strict=True):
-                    if doc.text != text:
-                        raise ValueError(CHANGED_TEXT)
-                    words += len(doc)
-                    results.append(task(doc))
-            rows, lists = (
-                rewritten(rows, name, [text for text, _ in results]),
-                [found for _, found in results],
-            )
-            unread = sorted({key for fields in rows.fields() for key in fields} - {name, task.key})
-            if job.format is OutputFormat.docbin:
-                for record, found in zip(rows.records, lists, strict=True):
-                    record.fields[task.key] = found
-                data = to_docbin(rows, (self._nlp.make_doc(text) for text, _ in results), name)
-            elif job.format is OutputFormat.parquet:
-                from .write_parquet import to_parquet
+            for batch in _batches(works, lambda work: sum(map(len, work.texts))):
+                docs = self._docs_of(text for work in batch for text in work.texts)
+                for work in batch:
+                    words += sum(len(docs[text]) for text in set(work.texts))
+                    fields, found = work.finish(docs)
+                    changed.append(fields)
+                    lists.append(found)
+            if job.format is OutputFormat.parquet:
+                from .write_parquet import to_parquet, with_values
 
-                data = to_parquet(rows, lists, job.schema)
+                data = to_parquet(with_values(rows, changed), lists, job.schema, job.column_names)
             else:
-                data = to_jsonl(rows, lists, task.key)
-        return Part(data, len(lists), words, sum(map(len, lists)), unread=unread * task.is_private)
+                triples = zip(rows.records, changed, lists, strict=True)
+                rows = Rows([r._replace(fields=f | {task.key: own}) for r, f, own in triples], None)
+                if job.format is OutputFormat.docbin:
+                    texts = (record.fields[record.text_field] for record in rows.records)
+                    data = to_docbin(rows, map(self._nlp.tokenizer, texts))
+                else:
+                    data = to_jsonl(rows, lists, task.key)
+        return Part(data, len(lists), words, sum(map(len, lists)))
+
+    def renamed(self, task: Task, columns: list[str]) -> tuple[str, ...]:
+        """Once for all parts, which must agree."""
+        record = Record(Place(""), "", dict.fromkeys(columns), 0, self._job.options.text_field)
+        work = task.begin(record, self._job.options.lang)
+        return tuple(work.finish(self._docs_of(work.texts))[0])
+
+    def _docs_of(self, texts: Iterable[str]) -> dict[str, Doc]:
+        distinct = list(dict.fromkeys(texts))
+        docs = dict(zip(distinct, self._nlp.pipe(distinct), strict=True))
+        if any(doc.text != text for text, doc in docs.items()):
+            raise ValueError(CHANGED_TEXT)
+        return docs
 
     @contextmanager
     def _bounded(self) -> Iterator[None]:
@@ -197,14 +229,14 @@ def _select(rows: Rows, indices: list[int]) -> Rows:
     return Rows(records, take_rows(rows.columns, indices))
 
 
-def _batches(records: list[Record]) -> Iterator[list[str]]:
-    texts: list[str] = []
+def _batches(items: Iterable[Any], size_of: Callable[[Any], int] = len) -> Iterator[list[Any]]:
+    batch: list[Any] = []
     size = 0
-    for record in records:
-        texts.append(record.text)
-        size += len(record.text)
+    for item in items:
+        batch.append(item)
+        size += size_of(item)
         if size >= _CHARS_AT_A_TIME:
-            yield texts
-            texts, size = [], 0
-    if texts:
-        yield texts
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch

@@ -12,7 +12,7 @@ from ..errors import InputError
 from .chunks import read_chunks
 from .formats import Rows, plain, to_json
 from .read_parquet import read_schema, to_python
-from .records import EARLIER_ENTITIES, ENTITIES, ID, ReadOptions, output_names
+from .records import ENTITIES, ID, TEXT, ReadOptions, output_names
 from .sources import InputFormat, Source
 
 _MAX_COLUMNS = 2_000
@@ -29,11 +29,13 @@ _ENTITY = pa.struct(
 _SCALARS = {bool: pa.bool_(), int: pa.int64(), float: pa.float64(), type(None): pa.null()}
 
 
-def find_schema(sources: Sequence[Source], options: ReadOptions, key: str) -> pa.Schema:
-    """Read each Parquet source's footer, and every record of JSONL and CSV. `key` comes last."""
-    types: dict[str, set[pa.DataType]] = defaultdict(set, {ID: set(), options.text_field: set()})
+def find_schema(sources: Sequence[Source], options: ReadOptions) -> pa.Schema:
+    """Read each Parquet source's footer, and every record of JSONL and CSV."""
+    types: dict[str, set[pa.DataType]] = defaultdict(set, {ID: set()})
     exact = set()  # columns with an integer that a float would round
     for source in sources:
+        is_plain = source.format in (InputFormat.text, InputFormat.lines)
+        types[TEXT if is_plain else options.text_field].update([_STRING] * is_plain)
         if source.format is InputFormat.parquet:
             with suppress(OSError, ValueError), source.open() as raw:  # or it will be rejected
                 schema = read_schema(source.unpack(raw), options)
@@ -41,9 +43,8 @@ def find_schema(sources: Sequence[Source], options: ReadOptions, key: str) -> pa
                     types[field.name].add(field.type)
                 if ID not in schema.names:
                     types[ID].add(_STRING)
-        elif source.format in (InputFormat.text, InputFormat.lines):
+        elif is_plain:
             types[ID].add(_STRING)
-            types[options.text_field].add(_STRING)
         else:
             for chunk in read_chunks([source], options):
                 for name, value in (pair for r in chunk.records for pair in r.fields.items()):
@@ -58,12 +59,8 @@ def find_schema(sources: Sequence[Source], options: ReadOptions, key: str) -> pa
     for source in sources:
         if source.format is InputFormat.parquet:
             common |= dict.fromkeys(_misfits(source, options, common), _STRING)
-    if key == ENTITIES:
-        return pa.schema([*common.items(), (key, pa.list_(_ENTITY))])
-    kept = [
-        (n, kind) for n, kind in common.items() if n != key and not n.startswith(EARLIER_ENTITIES)
-    ]
-    return pa.schema([*kept, (key, pa.list_(pa.struct(list(_ENTITY)[:3])))])
+    found = _ENTITY if options.writes == ENTITIES else pa.struct(list(_ENTITY)[:3])
+    return pa.schema([*common.items(), (options.writes, pa.list_(found))])
 
 
 def _check_width(types: dict, source: Source) -> None:
@@ -90,7 +87,7 @@ def _misfits(source: Source, options: ReadOptions, common: dict[str, pa.DataType
     with suppress(OSError, ValueError), source.open() as raw:
         file = pq.ParquetFile(source.unpack(raw))
         fields = file.schema_arrow
-        for field, name in zip(fields, output_names(fields.names, options.text_field), strict=True):
+        for field, name in zip(fields, output_names(fields.names, options), strict=True):
             if field.type != common[name] != _STRING:
                 try:
                     for batch in file.iter_batches(columns=[field.name], use_threads=False):
@@ -100,7 +97,35 @@ def _misfits(source: Source, options: ReadOptions, common: dict[str, pa.DataType
     return found
 
 
-def to_parquet(rows: Rows, entities: Iterable[list[dict]], schema: pa.Schema) -> bytes:
+def with_values(rows: Rows, changed: list[dict[str, Any]]) -> Rows:
+    """The schema has fixed the names of the fields, so each value goes by its place."""
+    olds = rows.fields()
+    news = [
+        dict(zip(old, new.values(), strict=True)) for old, new in zip(olds, changed, strict=True)
+    ]
+    records = [r._replace(fields=new) for r, new in zip(rows.records, news, strict=True)]
+    if (columns := rows.columns) is None:
+        return Rows(records, None)
+    for at, field in enumerate(columns.schema):
+        # Not every type survives a trip through Python, so one that is the same takes none.
+        before, after = ([each[field.name] for each in side] for side in (olds, news))
+        # A dictionary also holds the values of rows that are not here.
+        if repr(before) != repr(after) or "dictionary" in str(field.type):
+            values = list(map(_with_keys_of, before, after))
+            columns = columns.set_column(at, field, pa.array(values, field.type))
+    return Rows(records, columns)
+
+
+def _with_keys_of(old: Any, new: Any) -> Any:
+    if isinstance(old, dict):
+        return dict(zip(old, map(_with_keys_of, old.values(), new.values()), strict=True))
+    return type(old)(map(_with_keys_of, old, new)) if isinstance(old, list | tuple) else new
+
+
+def to_parquet(
+    rows: Rows, entities: Iterable[list[dict]], schema: pa.Schema, names: Sequence[str] = ()
+) -> bytes:
+    """`names` replace those of the schema."""
     arrays = []
     for field in schema:
         if field.name == schema.names[-1]:
@@ -114,7 +139,10 @@ def to_parquet(rows: Rows, entities: Iterable[list[dict]], schema: pa.Schema) ->
             values = [record.fields.get(field.name) for record in rows.records]
             arrays.append(_array(values, field.type))
     sink = pa.BufferOutputStream()
-    pq.write_table(pa.Table.from_arrays(arrays, schema=schema), sink)
+    pq.write_table(
+        pa.Table.from_arrays(arrays, schema=schema).rename_columns(list(names or schema.names)),
+        sink,
+    )
     return sink.getvalue().to_pybytes()
 
 

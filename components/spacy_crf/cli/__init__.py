@@ -51,6 +51,9 @@ def run(command: typer.Typer) -> None:
     sys.argv[1:] = map(unquoted, sys.argv[1:])
     # On Windows a pipe or file gets a legacy encoding, which may lack a label's letters.
     if isinstance(sys.stdout, io.TextIOWrapper):
+        if isinstance(raw := sys.stdout.buffer, io.FileIO):  # it may write a part, unnoticed
+            buffered = io.BufferedWriter(io.FileIO(raw.fileno(), "w", closefd=False))
+            sys.stdout = io.TextIOWrapper(buffered, sys.stdout.encoding, line_buffering=True)
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         command()

@@ -8,7 +8,7 @@ from ..evaluation.comparison import comparison_tables
 from ..evaluation.tables import summarise_data
 from . import evaluation_options as options
 from .corpus_options import reads_data
-from .output import check_outputs, print_lines, print_tables, save_json
+from .output import print_lines, print_tables
 
 
 @reads_data("partial", "tag_column", "pos_column")
@@ -25,7 +25,6 @@ def compare(
     **reading: Any,
 ) -> None:
     """Test whether B beats A on the same data, and list where they differ."""
-    check_outputs([json_path], [a, b, data])
     result = api.compare(
         a,
         b,
@@ -34,8 +33,8 @@ def compare(
         seed=seed,
         gold_column=gold_column,
         predicted_column=predicted_column,
+        json=json_path,
         **reading,
     )
-    save_json(result, json_path)
     print_lines([f"A: {a}", f"B: {b}", f"Gold: {summarise_data(result['data'])}"])
     print_tables(comparison_tables(result, show), result["notes"])

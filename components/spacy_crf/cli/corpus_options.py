@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from ..data.options import BadSpans, Offsets, Reading
+from ..data.options import BadSpans, Offsets, Reading, Unfinished
 from ..scaffold.choice import ModelKind
 from .shared_options import with_options
 
@@ -36,9 +36,10 @@ def _option(kind: Any, help: str, *names: str, **settings: Any) -> Any:
 _DETECTED = {"show_default": "detected"}
 _READING = {
     "map": _option(str | None, "Rename and drop labels, as in PERSON=PER,MISC=O."),
-    "encoding": _option(str | None, "Needed unless the file is UTF-8, UTF-16 or Latin-1."),
+    "encoding": _option(str | None, "Of the file.", **_DETECTED),
     "bad_spans": _option(BadSpans, "For spans that miss token boundaries; also flattens overlaps."),
     "offsets": _option(Offsets | None, "What the offsets of spans count.", **_DETECTED),
+    "unfinished": _option(Unfinished | None, "For texts that annotators may not have finished."),
     "partial": _option(bool, "Whatever is outside an entity is unknown, not O.", "--partial"),
     "nested": _option(bool, "Entities nest: keep them all, also with --bad-spans.", "--nested"),
     "n_sents": _option(int, "Sentences a Doc, for a file that marks no articles.", min=1),

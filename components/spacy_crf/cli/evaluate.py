@@ -7,7 +7,7 @@ from .. import api
 from ..api.models import Task
 from . import evaluation_options as options
 from .corpus_options import reads_data
-from .output import check_outputs, print_scores, save_json
+from .output import print_scores
 
 
 @reads_data("partial")
@@ -28,7 +28,6 @@ def evaluate(
     **reading: Any,
 ) -> None:
     """Score a pipeline's entities or parts of speech, and explain its errors."""
-    check_outputs([json_path, html], [data, train, log])
     scores = api.evaluate(
         model,
         data,
@@ -38,7 +37,7 @@ def evaluate(
         html=html,
         log=log,
         seed=seed,
+        json=json_path,
         **reading,
     )
-    save_json(scores, json_path)
     print_scores(scores)

@@ -1,14 +1,22 @@
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 
 from .. import api, shell
+from ..api.destinations import destinations_for
 from ..data.counts import describe_corpus
 from ..data.labels import LabelMap
 from ..extras import require_extra
 from ..scaffold.choice import ModelKind
 from . import corpus_options as options
+
+Fill = Annotated[
+    str | None,
+    typer.Option(
+        help="The base's labels that the data marks only in part, or none.", show_default="judged"
+    ),
+]
 
 
 @options.reads_data()
@@ -22,6 +30,7 @@ def init(
     test: Path | None = typer.Option(None, help="A held-out set for the final scores."),
     vectors: str | None = typer.Option(None, help="A .vec or .vec.gz file, or a spaCy pipeline."),
     base: str | None = typer.Option(None, help="A trained crf_ner pipeline to go on from."),
+    fill: Fill = None,
     transformer: str | None = typer.Option(None, help="A Hugging Face encoder to fine-tune."),
     name: str = typer.Option("ner", help="The package is called LANG_NAME."),
     markup: bool = typer.Option(True, help="Read past HTML and Markdown."),
@@ -29,7 +38,7 @@ def init(
 ) -> None:
     """Write a spaCy project that turns your own corpus into a wheel."""
     sources: dict[str, Any] = {"vectors": vectors, "base": base, "transformer": transformer}
-    sources |= {"model": model, "encoder": encoder}
+    sources |= {"model": model, "encoder": encoder, "fill": fill}
     written = api.init(
         folder, data, lang=lang, dev=dev, test=test, name=name, markup=markup, **sources, **reading
     )
@@ -53,6 +62,7 @@ def fill(
     dev: Path | None = typer.Option(None),
     test: Path | None = typer.Option(None),
     map: str = typer.Option("", help="What becomes of the base's labels."),
+    fill: Fill = None,
 ) -> None:
     """A step of `init --base` projects: add a model's predictions for labels the data lacks."""
     require_extra("torch", "Going on from a trained model")
@@ -60,4 +70,6 @@ def fill(
 
     given = {"train": train, "dev": dev, "test": test}
     parts = {name: path for name, path in given.items() if path}
-    fill_corpus(base, parts, output_dir, LabelMap(map))
+    written = [*(f"{name}.spacy" for name in parts), "card.json"]
+    destinations_for(base, *parts.values()).entries_in(output_dir, written)
+    fill_corpus(base, parts, output_dir, LabelMap(map), fill)

@@ -7,7 +7,7 @@ from .. import api
 from ..evaluation.profile_tables import profile_tables
 from . import evaluation_options as options
 from .corpus_options import reads_data
-from .output import check_outputs, print_tables, save_json
+from .output import print_tables
 
 
 @reads_data("partial", "n_sents", "pos_column")
@@ -22,12 +22,11 @@ def inspect(
     **reading: Any,
 ) -> None:
     """Describe corpora, and find bad tags, conflicting labels and leaks between splits."""
-    check_outputs([json_path], [*corpora, vectors])
     result = api.inspect(
         *corpora,
         vectors=vectors,
         scheme=scheme,
+        json=json_path,
         **reading,
     )
-    save_json(result, json_path)
     print_tables(profile_tables(result, show))

@@ -1,36 +1,14 @@
-"""How the evaluation commands print and save their results."""
+"""How the evaluation commands print their results."""
 
-import json
 from collections.abc import Iterable
-from pathlib import Path
 
 import typer
 
-from ..errors import InputError
 from ..evaluation.accuracy import accuracy_tables
 from ..evaluation.scores import Scores
 from ..evaluation.tables import Table, score_tables, summarise_data
-from ..files import atomic_output
 
 _MAX_CELL = 90  # characters
-
-
-def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[str | Path | None]) -> None:
-    """Refuse, before any work, to write over a folder, an input or another output."""
-    taken = {Path(path).resolve() for path in inputs if path}
-    for path in filter(None, outputs):
-        if path.is_dir():
-            raise InputError("is a folder; name a file to write", path)
-        if path.resolve() in taken:
-            raise InputError("is named twice; give each output a path of its own", path)
-        taken.add(path.resolve())
-
-
-def save_json(result: Scores, path: Path | None) -> None:
-    if path:
-        with atomic_output(path) as draft:
-            text = json.dumps(result, indent=2, ensure_ascii=False, allow_nan=False)
-            draft.write_text(text + "\n", encoding="utf-8")
 
 
 def print_scores(scores: Scores) -> None:

@@ -17,7 +17,9 @@ def package(
     model_dir: Path = typer.Argument(help="A trained pipeline, such as training/model-best."),
     out_dir: Path = typer.Argument(help="The folder for the two wheels."),
     name: str = typer.Option(help="The package is called LANG_NAME."),
-    version: str = typer.Option("0.1.0", help="The package's version."),
+    version: str | None = typer.Option(
+        None, help="The package's version.", show_default="0.1.0+DIGEST"
+    ),
     metrics: Path | None = typer.Option(None, help="Scores from `evaluate --json`, for the card."),
     meta: list[Path] = typer.Option([], help="JSON with the card's text and sources. Repeatable."),
     light: Path | None = typer.Option(None, help="A second folder, for wheels that need no torch."),

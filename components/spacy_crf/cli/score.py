@@ -10,7 +10,7 @@ from .. import api
 from ..evaluation.modes import Mode
 from . import evaluation_options as options
 from .corpus_options import reads_data
-from .output import check_outputs, print_scores, save_json
+from .output import print_scores
 
 
 @contextmanager
@@ -43,7 +43,6 @@ def score(
     **reading: Any,
 ) -> None:
     """Score any tagger's saved predictions, and explain their errors."""
-    check_outputs([json_path, html], [file, predicted, train])
     scores = api.score(
         file,
         predicted,
@@ -54,7 +53,7 @@ def score(
         scheme=scheme,
         gold_column=gold_column,
         predicted_column=predicted_column,
+        json=json_path,
         **reading,
     )
-    save_json(scores, json_path)
     print_scores(scores)

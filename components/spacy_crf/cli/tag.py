@@ -22,4 +22,5 @@ def tag(
     **reading: Any,
 ) -> None:
     """Find the entities in files, folders or standard input. A killed run resumes."""
-    api.tag(model, inputs or ["-"], output, format=format, part_size=part_size, **reading)
+    counts = api.tag(model, inputs or ["-"], output, format=format, part_size=part_size, **reading)
+    options.end_by(counts)

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
 from ..bulk.records import ReadOptions
 from ..bulk.sources import InputFormat
@@ -33,6 +33,12 @@ Workers = Annotated[int | None, Option(min=1, help="Default: one for each core")
 Ray = Annotated[
     str | None, Option(metavar="ADDRESS", help="Run on Ray: HOST:PORT, auto, or local to start it")
 ]
+
+
+def end_by(counts: dict[str, Any]) -> None:
+    """1 is for a run that failed, and 2 for a wrong command line."""
+    if counts["rejects"]:
+        raise Exit(3)
 
 
 def reads_texts(command: Callable) -> Callable:

@@ -87,6 +87,13 @@ def spans_of(doc: Doc) -> list[CharSpan]:
     ]
 
 
+def unknown_stretches(doc: Doc) -> list[tuple[int, int]]:
+    """Runs of unknown tokens, in characters and with no whitespace at their ends."""
+    runs = np.flatnonzero(np.diff(np.pad(unknown_tokens(doc), 1))).reshape(-1, 2).tolist()
+    seen = ([token for token in doc[first:stop] if not token.is_space] for first, stop in runs)
+    return [(tokens[0].idx, tokens[-1].idx + len(tokens[-1])) for tokens in seen if tokens]
+
+
 def set_sentences(doc: Doc, offsets: Iterable[int]) -> None:
     """Start a sentence at the first token from each offset on, but never inside an entity."""
     starts = [token.idx for token in doc]

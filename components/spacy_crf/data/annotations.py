@@ -1,8 +1,8 @@
 """What every format with offsets is read into, before its text is cut into tokens."""
 
 from collections.abc import Callable, Hashable, Sequence, Set
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 from .notes import Place
 
@@ -42,3 +42,7 @@ class Annotation:
     sentence_starts: Sequence[int] = ()
     rows: Sequence[tuple[int, int]] = ()  # where each line of the file starts in the text
     from_doccano: bool = False
+    may_be_unseen: bool = False  # its tool writes a text that nobody read as one with no spans
+    annotator: str | None = None  # of Prodigy, where several lines may be one person's passes
+    is_imported: bool = False  # into the tool, to be corrected there
+    fields: dict[str, Any] = field(default_factory=dict)  # of its record, such as the id

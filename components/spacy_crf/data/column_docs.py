@@ -29,18 +29,24 @@ def read_table(text: str, path: Path) -> ColumnFile:
 
 
 def read_column_docs(
-    text: str, path: Path, vocab: Vocab, reading: Reading, predicted_column: int | None
+    table: ColumnFile, vocab: Vocab, reading: Reading, predicted_column: int | None
 ) -> list[Doc]:
-    table = read_table(text, path)
+    """With their labels renamed."""
+    is_free = reading.nested and reading.tag_column == -1 and predicted_column in (None, -1)
+    if reading.tag_columns or (is_free and len(table.layers()) > 1):
+        return _read_layers(table, reading.layer_columns or table.layers(), vocab, reading)
     if predicted_column is not None:
         column = table.predicted_column(predicted_column)
         reading = replace(reading, tag_column=column, map=reading.labels)
-    return _table_docs(table, vocab, reading)
+    reading.labels.apply(docs := _table_docs(table, vocab, reading))
+    return docs
 
 
-def read_layers(text: str, path: Path, vocab: Vocab, reading: Reading) -> list[Doc]:
-    """The entities of several columns, renamed. The first column says what is unknown."""
-    table, (first, *others) = read_table(text, path), reading.layer_columns
+def _read_layers(
+    table: ColumnFile, columns: list[int], vocab: Vocab, reading: Reading
+) -> list[Doc]:
+    """The first column says what is unknown."""
+    path, (first, *others) = table.path, columns
     outer = replace(
         reading, tag_columns=None, tag_column=first % (table.width + 1), map=reading.labels
     )
@@ -52,9 +58,9 @@ def read_layers(text: str, path: Path, vocab: Vocab, reading: Reading) -> list[D
     for doc in docs:
         spans, origin = spans_of(doc), list[tuple[int, int]]()
         for tokens in list(doc.sents):
-            sentence, *columns = next(layers)
+            sentence, *inner = next(layers)
             origin += zip((token.idx for token in tokens), sentence.lines, strict=True)
-            for start, end, label in (each for tags in columns for each in tags_to_spans(tags)):
+            for start, end, label in (each for tags in inner for each in tags_to_spans(tags)):
                 spans.append(CharSpan(tokens[start].idx, tokens[start:end].end_char, label))
         spans = [span._replace(label=span.label and reading.labels(span.label)) for span in spans]
         found = set_entities(doc, [span for span in spans if span.label != NO_ENTITY], reading)

@@ -36,8 +36,8 @@ class Sentence(NamedTuple):
 Articles = list[list[Sentence]]
 
 
-def find_rows(text: str, path: Path) -> tuple[Articles, int, Row]:
-    """The articles, the width of every row, and the columns' names if a heading gives them."""
+def find_rows(text: str, path: Path) -> tuple[Articles, int, Row, bool]:
+    """The articles, the rows' width, any heading's names, and whether an article is marked."""
     lines = text.split("\n")
     blocks, heading, doubtful = _find_blocks(lines)
     numbers = [n for article in blocks for block in article for n in block if n not in doubtful]
@@ -61,7 +61,7 @@ def find_rows(text: str, path: Path) -> tuple[Articles, int, Row]:
                 cause = f"has {len(row)} column(s), expected {expected}: {' '.join(row)[:60]!r}"
                 raise InputError(cause, path, line)
     names = headings.split_heading(heading, width, split)
-    return _with_sentences(articles, names, path), width, names
+    return _with_sentences(articles, names, path), width, names, len(blocks) > 1
 
 
 def _find_blocks(lines: list[str]) -> tuple[list[list[list[int]]], str, set[int]]:

@@ -36,11 +36,13 @@ class ColumnFile:
     articles: Articles
     width: int
     names: Row  # of the columns, if a heading gives them
+    has_marker: bool
+    is_one_of_many: bool = False  # files
 
     @property
     def marks_articles(self) -> bool:
-        """One marker divides nothing: Label Studio writes one above a whole export."""
-        return len(self.articles) > 1
+        """Alone, one marker divides nothing: Label Studio writes one above a whole export."""
+        return len(self.articles) > 1 or (self.has_marker and self.is_one_of_many)
 
     @cached_property
     def sentences(self) -> list[Sentence]:
@@ -87,14 +89,21 @@ class ColumnFile:
             return given
         if headed := self.named(headings.GOLD):
             return max(headed)
-        rivals = set(self.entity_columns()).difference(self.named(headings.PREDICTIONS))
-        rivals = {column for column in rivals if _CHUNKS.isdisjoint(self._labels(column))}
+        rivals = set(self._rivals())
         column = max(self.gold_columns(), default=0) or self._likeliest(rivals)
         if others := [other for other in sorted(rivals - {column}) if self._labels(other)]:
             other = max(others, key=lambda other: self._labels(other).total())
             count = self._labels(other).total()
             logger.warning(_TWO_COLUMNS.format(path=self.path, read=column, left=other, n=count))
         return column
+
+    def _rivals(self) -> list[int]:
+        rivals = set(self.entity_columns()).difference(self.named(headings.PREDICTIONS))
+        return sorted(column for column in rivals if _CHUNKS.isdisjoint(self._labels(column)))
+
+    def layers(self) -> list[int]:
+        """The columns that may each hold a layer of nested entities."""
+        return [] if self.named(headings.GOLD) else list(filter(self._labels, self._rivals()))
 
     def _likeliest(self, rivals: set[int]) -> int:
         """The last, unless it holds no tags, or only the few of a layer of inner entities."""

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain
 from os import PathLike
 from pathlib import Path
@@ -14,7 +15,7 @@ from ..entities import entities_of, group_of, has_inner, set_group
 from ..errors import InputError
 from .annotations import Annotation
 from .brat import read_brat
-from .column_docs import read_column_docs, read_layers
+from .column_docs import read_column_docs, read_table
 from .conllu import read_conllu
 from .docbin import copied, read_docbin, settle_entities, write_docbin, write_parts
 from .json_records import Records, fields_of, read_records
@@ -22,8 +23,8 @@ from .json_spans import has_spans, read_record
 from .label_studio import is_task, read_tasks
 from .notes import Notes, Place
 from .offsets import to_characters
-from .options import N_SENTS, Offsets, Reading
-from .source import File, Format, find_files
+from .options import N_SENTS, Offsets, Reading, Unfinished
+from .source import File, Format, Found, find_files
 from .spans import span_docs
 from .token_lists import features_beside, is_row, read_parquet, read_token_lists
 from .webanno import read_webanno
@@ -32,6 +33,8 @@ __all__ = ["N_SENTS", "Data", "Source", "read_corpus", "read_docbin", "write_doc
 
 # A file or folder, Docs, or the records that a JSON file would hold.
 Data = str | PathLike | Iterable[Any]
+
+_UNFINISHED = "left out {} document(s) that nobody marked as finished; --unfinished keep reads them"
 
 logger = logging.getLogger(__name__)
 
@@ -57,22 +60,30 @@ def is_path(data: Data) -> bool:
     return isinstance(data, str | PathLike)
 
 
+def _contents(doc: Doc) -> tuple:
+    entities = ((each.start_char, each.end_char, each.label_) for each in entities_of(doc))
+    return doc.text, *entities
+
+
 class Source:
     """`role` names data that has no path. It can be read once."""
 
-    def __init__(self, data: Any, reading: Reading, role: str = "the data"):
+    def __init__(self, data: Any, reading: Reading, role: str = "the data", lang: str = "xx"):
         self.name: Path | str = Path(data) if is_path(data) else role
         self.reading, self._data, self._notes = reading, data, Notes(self.name)
-        paths, passed_over = find_files(Path(data)) if is_path(data) else ([], [])
-        self.files = [File(path, reading) for path in paths]
-        for path in passed_over:
+        found = find_files(Path(data), reading.unfinished) if is_path(data) else Found([])
+        self.files = [File(path, reading, lang) for path in found.read]
+        for path in found.passed_over:
             self._notes.add("passed over {} other file(s)", Place(path))
+        for path in found.unfinished:
+            self._notes.add(_UNFINISHED, Place(path))
         self.has_offsets = False  # known once it is read
 
     @property
     def is_table(self) -> bool:
         return [file.path for file in self.files] == [self.name] and (
-            self.files[0].format is Format.columns and not self.reading.tag_columns
+            self.files[0].format is Format.columns
+            and not (self.reading.tag_columns or self.reading.nested)
         )
 
     def read(
@@ -84,11 +95,19 @@ class Source:
         """
         self._nlp, self._scored, self._predicted_column = nlp, scored, predicted_column
         self._predicted = predicted_column is not None
-        found = list(chain(*map(self._read_file, self.files)) if self.files else self._read_given())
+        for file in self.files if nlp.lang != "xx" else ():
+            file.lang = nlp.lang or file.lang
+        by_file = list(map(self._read_file, self.files)) if self.files else [self._read_given()]
+        found = list(chain(*by_file))
         annotations = [each for each in found if isinstance(each, Annotation)]
         self.has_offsets = bool(annotations)
         docs = [each for each in found if isinstance(each, Doc)]
-        docs += span_docs(annotations, nlp, self.reading, self._notes, scored)
+        reading = self.reading
+        if self._predicted:  # a model may well find nothing
+            reading = replace(reading, unfinished=Unfinished.keep, map=reading.labels)
+        docs += span_docs(annotations, nlp, reading, self._notes, scored)
+        files = zip(self.files, by_file, strict=False)
+        docs = self._without_sources(docs, [own for f, own in files if f.format is Format.docbin])
         self._notes.say()
         if len(self.files) > 1:  # each was checked by itself, and they may have been renamed
             labels = sorted({entity.label_ for doc in docs for entity in entities_of(doc)})
@@ -106,6 +125,17 @@ class Source:
                 doc.set_ents(list(doc.ents), default="missing")
         return docs
 
+    def _without_sources(self, docs: list[Doc], docbins: list[Any]) -> list[Doc]:
+        """A folder may hold a file beside the .spacy file that was made of it."""
+        if not 0 < len(docbins) < len(self.files):
+            return docs
+        converted = {id(doc): _contents(doc) for doc in chain(*docbins)}
+        known = set(converted.values())
+        kept = [doc for doc in docs if id(doc) in converted or _contents(doc) not in known]
+        note = "left out {} text(s) that a .spacy file has too, with the same entities"
+        self._notes.add(note, Place(self.name), len(docs) - len(kept))
+        return kept
+
     def _read_file(self, file: File) -> list[Doc] | list[Annotation]:
         path, reading, notes, vocab = file.path, self.reading, self._notes, self._nlp.vocab
         match file.format:
@@ -119,21 +149,19 @@ class Source:
                     read_records(file.take_text(), path), features_beside(path)
                 )
             case Format.brat:
-                annotation = read_brat(path, reading.encoding, notes)
+                annotation = read_brat(path, reading.encoding, file.lang, notes)
                 return to_characters([annotation], reading.offsets, notes)
             case Format.webanno:
                 annotation = read_webanno(
                     file.take_text(), path, reading.layer_columns or [reading.tag_column], notes
                 )
                 return to_characters([annotation], Offsets.utf_16, notes)
-            case Format.columns if reading.tag_columns:
-                return read_layers(file.take_text(), path, vocab, reading)
-        if file.format is Format.conllu:
-            docs = read_conllu(file.take_text(), path, vocab, reading)
-        else:
-            docs = read_column_docs(file.take_text(), path, vocab, reading, self._predicted_column)
-        reading.labels.apply(docs)
-        return docs
+            case Format.conllu:
+                docs = read_conllu(file.take_text(), path, vocab, reading)
+                reading.labels.apply(docs)
+                return docs
+        table = replace(read_table(file.take_text(), path), is_one_of_many=len(self.files) > 1)
+        return read_column_docs(table, vocab, reading, self._predicted_column)
 
     def _read_given(self) -> list[Doc] | list[Annotation]:
         if isinstance(self._data, Doc | dict) or not isinstance(self._data, Iterable):

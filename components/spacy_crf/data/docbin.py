@@ -11,12 +11,13 @@ from spacy.vocab import Vocab
 
 from ..entities import GROUP, MARK, group_of, outermost, set_group
 from ..errors import InputError
-from ..files import atomic_output
+from ..outputs import atomic_output
 from ..shell import command_line
 from .alignment import set_entities, spans_of
 from .annotations import UNREAD_GROUP
 from .notes import Notes, Place
 from .options import Reading
+from .origins import fields_in, set_fields
 from .spans import Faults, report_faults
 from .text import read_bytes
 
@@ -77,8 +78,12 @@ def _group_of(docs: list[Doc], name: Path | str, given: str | None, nested: bool
 def copied(docs: list[Doc], vocab: Vocab, keep_user_data: bool) -> list[Doc]:
     """As a file would give them. Not all that users keep in `user_data` could be written to one."""
     copies = list(DocBin(docs=docs).get_docs(vocab))
-    for copy, doc in zip(copies, docs if keep_user_data else [], strict=False):
-        copy.user_data = {k: dict(v) if type(v) is dict else v for k, v in doc.user_data.items()}
+    for copy, doc in zip(copies, docs, strict=True):
+        if keep_user_data:
+            copy.user_data = {
+                k: dict(v) if type(v) is dict else v for k, v in doc.user_data.items()
+            }
+        set_fields(copy, fields_in(doc))
     return copies
 
 

@@ -1,7 +1,8 @@
 """JSON with spans: Prodigy, doccano, `Doc.to_json`, and spaCy's (text, entities) pairs."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from spacy.tokens import Doc
@@ -9,17 +10,29 @@ from spacy.tokens import Doc
 from ..entities import GROUP, entities_of
 from ..errors import InputError
 from ..shell import command_line
+from .alignment import unknown_stretches
 from .annotations import UNKEPT_LINKS, UNREAD_GROUP, Annotation, Mark
 from .json_records import fields_of, list_in, quoted
 from .notes import Notes, Place
 from .offsets import Unit, places_in
 from .options import Reading
-from .origins import note_of
+from .origins import fields_in, note_of
 
 _TEXT_KEYS = ("text", "data")
 _SPAN_KEYS = ("spans", "entities", "ents", "label", "labels", "annotations")
 _OTHER_VIEWS = "classification", "choice"
 _DOCCANO_KEYS = {"comments", "annotation_approver"}
+UNKNOWN_KEY = "unknown"  # ours: the tools have no unknown tag, but keep the fields that they import
+_OF_PRODIGY = {
+    "_input_hash",
+    "_task_hash",
+    "_view_id",
+    "_session_id",
+    "_annotator_id",
+    "_timestamp",
+}
+# These describe the text or its annotation, which a writer does anew.
+_OF_THE_ANNOTATION = {"text", "tokens", "sents", "relations", "answer", "partial", "spans_key"}
 
 
 def read_record(
@@ -40,9 +53,34 @@ def read_record(
         notes.add("left out {} line(s) of a Prodigy view that does not ask for spans", place)
     elif _is_accepted(fields):
         notes.add(UNKEPT_LINKS, place, len(list_in(fields, "relations")))
-        yield _annotation(_with_group(fields, place, notes, reading), place, predicted)
+        annotation = _annotation(_with_group(fields, place, notes, reading), place, predicted)
+        yield replace(annotation, fields=other_fields(record, annotation.text))
     else:
         notes.add("left out {} line(s) whose answer is reject or ignore", place)
+
+
+def other_fields(record: Mapping, text: str) -> dict[str, Any]:
+    """Such as its id."""
+    return {
+        key: value
+        for key, value in record.items()
+        for name in [str(key).lower()]
+        if not (name in _OF_THE_ANNOTATION or name in _OF_PRODIGY or value is text)
+        and not (name in (*_SPAN_KEYS, UNKNOWN_KEY) and isinstance(value, list | tuple | Mapping))
+        and not (name in _DOCCANO_KEYS and not value)
+    }
+
+
+def unknown_marks(fields: dict[str, Any]) -> list[Mark]:
+    """A field of the same name that holds anything else is the user's own."""
+    pairs = (pair for pair in list_in(fields, UNKNOWN_KEY) if isinstance(pair, list | tuple))
+    return [Mark(pair[0], pair[1], "") for pair in pairs if list(map(type, pair)) == [int, int]]
+
+
+def carried_fields(doc: Doc, places: Sequence[int] | None = None) -> dict[str, Any]:
+    """What a record holds beside its text and spans. `places` gives offsets in another unit."""
+    unknown = [[places[at] if places else at for at in pair] for pair in unknown_stretches(doc)]
+    return fields_in(doc) | ({UNKNOWN_KEY: unknown} if unknown else {})
 
 
 def has_spans(record: Any) -> bool:
@@ -85,15 +123,23 @@ def _annotation(fields: dict[str, Any], place: Place, predicted: bool) -> Annota
     # `tag` keeps the fields of its input, but counts characters.
     from_doccano = bool(_DOCCANO_KEYS & fields.keys()) and all(m.quote is None for m in marks)
     key = fields.get("_input_hash", fields.get("id") if from_doccano else None)
+    person = fields.get("_annotator_id", fields.get("_session_id"))
+    if person is None and marks:  # each such line counts by itself
+        person = place
+    is_like_doccano = from_doccano or isinstance(fields.get("label", fields.get("labels")), list)
     return Annotation(
         place,
         text,
-        marks,
+        marks if predicted else marks + unknown_marks(fields),
         key=None if key is None else str(key),
         partial=partial,
         token_edges=given_edges & {edge for mark in marks for edge in mark[:2]},
         sentence_starts=[sentence["start"] for sentence in sentences],
         from_doccano=from_doccano,
+        may_be_unseen=is_like_doccano
+        and bool(place.line)
+        and not (predicted or "answer" in fields),
+        annotator=str(person or "") if "_input_hash" in fields else None,
     )
 
 
@@ -177,7 +223,10 @@ def doccano_records(docs: Iterable[Doc]) -> Iterator[dict[str, Any]]:
     for number, doc in enumerate(docs, 1):
         at = places_in(doc.text, Unit(utf_16=True)).tolist()
         spans = [[at[ent.start_char], at[ent.end_char], ent.label_] for ent in entities_of(doc)]
-        yield {"id": number, "text": doc.text, "label": spans, "Comments": []} | note_of(doc)
+        carried = {"id": number, "text": doc.text, "Comments": []} | carried_fields(doc, at)
+        if "label" in carried:  # the class of the whole text
+            carried["input_label"] = carried.pop("label")
+        yield carried | {"label": spans} | note_of(doc)
 
 
 def prodigy_records(docs: Iterable[Doc], is_answered: bool = True) -> Iterator[dict[str, Any]]:
@@ -193,5 +242,8 @@ def prodigy_records(docs: Iterable[Doc], is_answered: bool = True) -> Iterator[d
             | {"token_start": ent.start, "token_end": ent.end - 1}
             for ent in entities_of(doc)
         ]
-        record = {"text": doc.text, "tokens": tokens, "spans": spans, "meta": note_of(doc)}
+        record = {"text": doc.text} | carried_fields(doc) | {"tokens": tokens, "spans": spans}
+        if note := note_of(doc):  # Prodigy shows what is in "meta"
+            meta = record.get("meta", {})
+            record["meta"] = (meta if isinstance(meta, dict) else {"meta": meta}) | note
         yield record | ({"answer": "accept"} if is_answered else {})

@@ -13,8 +13,8 @@ from .options import Offsets
 
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _IN_DOUBT = (
-    "{} span(s) after an emoji fit as characters and as UTF-16 units, and are read as characters. "
-    "If a tool in a browser wrote them, pass --offsets utf-16"
+    "a span after an emoji is {!r} if its offsets count characters, as Python does, and {!r} if "
+    "they count as a browser does; pass --offsets characters or --offsets utf-16"
 )
 
 
@@ -32,25 +32,29 @@ def to_characters(
         return annotations
     likely = any(each.from_doccano for each in telling)
     kinds = [given == Offsets.utf_16] if given else [likely, not likely]
-    has_quotes = all(mark.quote is not None for each in telling for mark in each.marks)
+    has_quotes = all(
+        mark.quote is not None for each in telling for mark in each.marks if mark.label
+    )
     units = [Unit(kind, short) for short in (False, has_quotes) for kind in kinds]
     readings = {unit: [_converted(each, unit) for each in telling] for unit in units}
     misfits = {unit: sum(map(_count_misfits, read)) for unit, read in readings.items()}
     best = min(units, key=misfits.__getitem__)
 
-    def note(words: str, other: list[Annotation]) -> None:
-        for one, two in zip(readings[best], other, strict=True):
+    def note(words: str) -> None:
+        for one, two in zip(readings[best], telling, strict=True):
             moved = sum(a[:2] != b[:2] for a, b in zip(one.marks, two.marks, strict=True))
             notes.add(words, one.place, moved)
 
     if best.short_line_ends:
-        note("moved {} span(s), whose offsets count a Windows line end as one character", telling)
+        note("moved {} span(s), whose offsets count a Windows line end as one character")
     elif best.utf_16 and not given:
-        note(
-            "read {} span(s) in UTF-16 units; if that is wrong, pass --offsets characters", telling
-        )
+        note("read {} span(s) in UTF-16 units; if that is wrong, pass --offsets characters")
     elif not given and misfits[best] == misfits[Unit(True)]:
-        note(_IN_DOUBT, readings[Unit(True)])
+        for one, two in zip(readings[best], readings[Unit(True)], strict=True):
+            for a, b in zip(one.marks, two.marks, strict=True):
+                if a[:2] != b[:2] and a.label:
+                    texts = (one.text[mark.start : mark.end][:60] for mark in (a, b))
+                    raise (a.place or one.place).error(_IN_DOUBT.format(*texts))
     converted = {id(old): new for old, new in zip(telling, readings[best], strict=True)}
     return [converted.get(id(each), each) for each in annotations]
 
@@ -90,7 +94,7 @@ def fits_quote(mark: Mark, text: str) -> bool:
 
 
 def _count_misfits(annotation: Annotation) -> int:
-    return sum(not _fits(mark, annotation.text) for mark in annotation.marks)
+    return sum(not _fits(mark, annotation.text) for mark in annotation.marks if mark.label)
 
 
 def _fits(mark: Mark, text: str) -> bool:

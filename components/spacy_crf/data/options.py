@@ -6,8 +6,8 @@ from enum import StrEnum
 from functools import cached_property
 
 from ..errors import InputError
+from .encodings import check_encoding
 from .labels import LabelMap
-from .text import check_encoding
 
 N_SENTS = 10
 
@@ -25,6 +25,13 @@ class Offsets(StrEnum):
     utf_16 = "utf-16"  # as a browser counts: most emoji are two
 
 
+class Unfinished(StrEnum):
+    """What to do with texts that an annotator may not have finished, or begun."""
+
+    keep = "keep"
+    drop = "drop"
+
+
 @dataclass(frozen=True)
 class Reading:
     encoding: str | None = None
@@ -37,6 +44,7 @@ class Reading:
     nested: bool = False
     bad_spans: BadSpans = BadSpans.stop
     offsets: Offsets | None = None
+    unfinished: Unfinished | None = None
     tag_names: str | Sequence[str] | None = None
     spans_key: str | None = None
     map: str | Mapping[str, str] | LabelMap | None = None
@@ -45,7 +53,11 @@ class Reading:
         check_encoding(self.encoding)
         if self.n_sents < 1:
             raise InputError("--n-sents must be 1 or more")
-        for name, choices in ("bad_spans", BadSpans), ("offsets", Offsets):
+        for name, choices in (
+            ("bad_spans", BadSpans),
+            ("offsets", Offsets),
+            ("unfinished", Unfinished),
+        ):
             if getattr(self, name) not in (None, *choices):
                 raise InputError(f"`{name}` must be one of {', '.join(choices)}")
 

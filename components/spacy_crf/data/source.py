@@ -4,15 +4,27 @@ import re
 from enum import Enum, auto
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from ..errors import InputError
-from . import brat, token_lists, webanno
+from . import brat, inception, token_lists, webanno
 from .conllu import is_conllu
-from .options import Reading
+from .options import Reading, Unfinished
 from .text import ending_of, read_text, with_plain_line_ends
 
 _JSON_ENDINGS = {".json", ".jsonl", ".ndjson"}
-_ENDINGS = {*_JSON_ENDINGS, ".parquet", ".csv", ".tsv", ".txt", ".bio", ".biluo", ".bmes"}
+_ENDINGS = {
+    *_JSON_ENDINGS,
+    ".spacy",
+    ".ann",
+    ".parquet",
+    ".csv",
+    ".tsv",
+    ".txt",
+    ".bio",
+    ".biluo",
+    ".bmes",
+}
 _ENDINGS_START = ".conll", ".iob", ".train", ".dev", ".test"
 _ABOUT_THE_DATA = re.compile(
     r"(readme|licen[cs]e)(\.\w+)?$|(state|dataset_(infos?|dict))\.json$", re.I
@@ -31,12 +43,12 @@ class Format(Enum):
 
 
 class File:
-    def __init__(self, path: Path, reading: Reading):
-        self.path, self._reading = path, reading
+    def __init__(self, path: Path, reading: Reading, lang: str):
+        self.path, self._reading, self.lang = path, reading, lang
 
     @cached_property
     def text(self) -> str:
-        return with_plain_line_ends(read_text(self.path, self._reading.encoding))
+        return with_plain_line_ends(read_text(self.path, self._reading.encoding, self.lang))
 
     def take_text(self) -> str:
         """It is not kept beside the Docs."""
@@ -58,35 +70,46 @@ class File:
         return Format.conllu if not as_columns and is_conllu(self.text) else Format.columns
 
 
-def find_files(path: Path) -> tuple[list[Path], list[Path]]:
-    """Those to read, and those of a folder that are passed over."""
+class Found(NamedTuple):
+    read: list[Path]
+    passed_over: list[Path] = []
+    unfinished: list[Path] = []
+
+
+def find_files(path: Path, unfinished: Unfinished | None = None) -> Found:
     if not path.exists():
         raise InputError("no such file or folder", path)
     if not path.is_dir():
-        return [brat.annotations_of(path) or path], []
+        return Found([brat.annotations_of(path) or path])
     found = [
         file
         for file in sorted(path.rglob("*"))
         if file.is_file() and not any(map(_is_hidden, file.relative_to(path).parts))
     ]
-    # Beside these, other files are their sources or their settings.
-    for ending in ".spacy", ".ann":
-        if files := [file for file in found if ending_of(file) == ending]:
-            break
-    else:
-        files = webanno.files_of_export(found) or list(filter(_may_be_data, found))
-    if not files:
-        endings = ", ".join(sorted({*_ENDINGS, ".spacy", ".ann", ".conll", ".conllu", ".iob"}))
+    export = inception.Export(found, unfinished)
+    texts = {brat.text_of(file) for file in found if ending_of(file) == ".ann"}
+    # Beside brat's texts, one with no .ann is a text that nobody opened.
+    not_data = {file for file in found if texts and ending_of(file) == ".txt"}
+    others = (file for file in found if not (file in not_data or export.holds(file)))
+    if not (files := sorted([*export.files, *filter(_may_be_data, others)])):
+        if export.unfinished:
+            cause = (
+                "has no document that is marked as finished; to read them, pass --unfinished keep"
+            )
+            raise InputError(cause, path)
+        endings = ", ".join(sorted({*_ENDINGS, ".conll", ".conllu", ".iob"}))
         raise InputError(f"is a folder with no annotated files ({endings}); name a file", path)
-    used = {*files, *(part for file in files for part in companions_of(file))}
+    used = {*files, *export.unfinished, *(part for file in files for part in companions_of(file))}
     rest = (file for file in found if file not in used and ending_of(file) != ".conf")
-    return files, [file for file in rest if not _ABOUT_THE_DATA.match(file.name)]
+    return Found(files, [f for f in rest if not _ABOUT_THE_DATA.match(f.name)], export.unfinished)
 
 
 def companions_of(file: Path) -> list[Path]:
     """The other files that are read with this one."""
     if ending_of(file) == ".ann":
         return [brat.text_of(file)]
+    if states := inception.states_of(file):
+        return [states]
     info = file.with_name(token_lists.INFO)
     return [info] if ending_of(file) in {*_JSON_ENDINGS, ".parquet"} and info.is_file() else []
 

@@ -18,7 +18,8 @@ from .labels import NO_ENTITY
 from .notes import Notes, Place
 from .offsets import fits_quote
 from .options import BadSpans, Reading
-from .origins import set_origin
+from .origins import set_fields, set_origin
+from .unseen import without_unseen
 
 Faults = list[tuple[Place, str]]
 _FAULTS_SHOWN = 20
@@ -36,7 +37,7 @@ def span_docs(
     cleaned = [_cleaned(each, reading, notes, faults, first_places) for each in annotations]
     reading.labels.check_spellings(first_places)
     docs = []
-    for each in merge_repeats(cleaned, notes):
+    for each in without_unseen(merge_repeats(cleaned, notes), reading.unfinished, notes):
         with each.place.blamed():
             doc = _tokenized(each, nlp, scored)
         spans = [CharSpan(*mark[:3]) for mark in each.marks]
@@ -48,7 +49,7 @@ def span_docs(
                 confidences_at(doc, mark.start, mark.end)[mark.label] = mark.confidence
         if each.sentence_starts and len(doc):
             set_sentences(doc, each.sentence_starts)
-        docs.append(set_origin(doc, each.place, _lines(doc, each)))
+        docs.append(set_origin(set_fields(doc, each.fields), each.place, _lines(doc, each)))
     report_faults(faults, reading.bad_spans)
     return docs
 
@@ -76,7 +77,7 @@ def _cleaned(
             first_places.setdefault(mark.label, place)
         if (label := mark.label and reading.labels(mark.label)) == NO_ENTITY:
             continue
-        if fault := _fault(mark, text):
+        if label and (fault := _fault(mark, text)):
             faults.append((place, f"the span {mark.label} ({mark.start}-{mark.end}) {fault}"))
             label = ""
         pieces = [mark[:2]]

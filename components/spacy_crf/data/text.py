@@ -1,23 +1,16 @@
-"""Bytes to text, for every reader."""
+"""A file as text, for every reader."""
 
-import codecs
 import gzip
 import io
 import logging
-import zlib
-from contextlib import suppress
+import re
 from pathlib import Path
 from typing import Any
 
-from charset_normalizer import from_bytes
-
 from ..errors import InputError
+from .encodings import BROKEN_STREAM, UTF_8, find_encoding
 
 MAX_BYTES = 256 * 2**20
-UTF_8 = "utf_8"
-BROKEN_STREAM = OSError, EOFError, zlib.error
-_SAMPLE_BYTES = 2**16
-_UTF_16_MARKS = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
 
 # With no logging set up, Python prints a warning to stderr as a plain line.
 logger = logging.getLogger(__name__)
@@ -30,43 +23,6 @@ def ending_of(path: Path | str) -> str:
 
 def unpacked(raw: Any, name: Path | str) -> Any:
     return gzip.GzipFile(fileobj=raw) if str(name).lower().endswith(".gz") else raw
-
-
-def check_encoding(encoding: str | None) -> None:
-    try:
-        "a".encode(encoding or UTF_8)
-    except (LookupError, UnicodeError):
-        raise InputError(f"unknown encoding {encoding!r}") from None
-
-
-def find_encoding(stream: Any) -> str:
-    """UTF-8, UTF-16, or Windows-1252, which covers Latin-1. The stream stays where it is."""
-    if not stream.seekable():  # a pipe cannot be read twice
-        return "utf_16" if stream.peek(2).startswith(_UTF_16_MARKS) else UTF_8
-    start, sample = stream.tell(), bytearray()
-    with suppress(*BROKEN_STREAM):  # the reader will meet it, and say where
-        if stream.read(2) in _UTF_16_MARKS:
-            stream.seek(start)
-            return "utf_16"
-        stream.seek(start)
-        # The first accent may come late, so the sample is made of lines that are not ASCII.
-        while len(sample) < _SAMPLE_BYTES and (block := stream.read(_SAMPLE_BYTES)):
-            block += stream.readline(_SAMPLE_BYTES)
-            if not block.isascii():
-                sample += b"".join(line for line in block.splitlines(True) if not line.isascii())
-    stream.seek(start)
-    # The library alone takes "« O\n» O" for cp1252, and so any UTF-8 with one damaged byte.
-    if _is_mostly_utf_8(sample):
-        return UTF_8
-    match = from_bytes(sample, cp_isolation=["cp1252"], threshold=1.0).best()
-    return match.encoding if match else UTF_8
-
-
-def _is_mostly_utf_8(data: bytearray) -> bool:
-    text = data.decode(errors="replace")
-    beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
-    # U+FFFD may also stand in the file as a valid character.
-    return 2 * (text.count("\ufffd") - data.count("\ufffd".encode())) <= beyond_ascii
 
 
 def read_bytes(path: Path) -> bytes:
@@ -83,12 +39,16 @@ def read_bytes(path: Path) -> bytes:
     return data
 
 
-def read_text(path: Path, encoding: str | None = None) -> str:
+def read_text(path: Path, encoding: str | None = None, lang: str = "xx") -> str:
     """Exactly as it stands, with its line ends and any byte-order mark."""
     data = read_bytes(path)
     if data.startswith(b"PK\3\4"):
         raise InputError("is a zip archive, not plain text; unpack it, and name the folder", path)
-    given, encoding = encoding, encoding or find_encoding(io.BytesIO(data))
+    try:
+        given, encoding = encoding, encoding or find_encoding(io.BytesIO(data), lang)
+    except InputError as error:
+        line = data.count(b"\n", 0, next(re.finditer(b"[\x80-\xff]", data)).start()) + 1
+        raise InputError(error.cause, path, line) from None
     if not given and encoding != UTF_8:
         logger.warning("%s: read as %s; set --encoding if that is wrong", path, encoding)
     try:

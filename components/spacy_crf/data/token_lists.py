@@ -15,9 +15,10 @@ from spacy.vocab import Vocab
 from ..errors import InputError
 from ..extras import require_extra
 from .docs import TaggedSentence, cut_into_docs, make_doc, tagged_sentences
-from .json_records import Records, fields_of, list_in
+from .json_records import Records, fields_of, list_in, to_json
 from .notes import Notes, Place
 from .options import Reading
+from .origins import fields_in, set_fields
 from .tags import UNKNOWN, read_tags
 from .text import read_bytes
 
@@ -26,6 +27,7 @@ _WORD_KEYS = "tokens", "words"
 _TAG_KEYS = "ner_tags", "ner", "tags", "labels"
 _SPACE_KEYS = "spaces", "trailing_whitespace"
 _DOCUMENT_KEYS = "document", "document_id", "doc_id"
+_READ_KEYS = {*_WORD_KEYS, *_TAG_KEYS, *_SPACE_KEYS, "document", "text"}
 _IGNORED = -100  # by torch's losses
 
 
@@ -63,7 +65,7 @@ def read_parquet(path: Path) -> tuple[Records, Any]:
 def read_token_lists(
     rows: Records, features: Any, vocab: Vocab, reading: Reading, notes: Notes
 ) -> list[Doc]:
-    sentences, places, documents = [], [], []
+    sentences, places, documents, others = [], [], [], []
     for place, row in rows:
         with place.blamed():
             if not is_row(row):
@@ -75,6 +77,7 @@ def read_token_lists(
         if sentence.words:
             sentences.append(sentence)
             places.append(place)
+            others.append({k: v for k, v in row.items() if str(k).lower() not in _READ_KEYS})
             documents.append(next((fields[key] for key in _DOCUMENT_KEYS if key in fields), None))
     if not sentences:
         return []
@@ -88,7 +91,16 @@ def read_token_lists(
         runs = groupby(zip(documents, sentences, strict=True), lambda pair: pair[0])
         articles = [[sentence for _, sentence in run] for _, run in runs]
     firsts = accumulate(map(len, articles), initial=0)
-    return [make_doc(vocab, each, places[at]) for each, at in zip(articles, firsts, strict=False)]
+    return [
+        set_fields(make_doc(vocab, each, places[at]), _shared(others[at : at + len(each)]))
+        for each, at in zip(articles, firsts, strict=False)
+    ]
+
+
+def _shared(rows: list[dict[str, Any]]) -> dict[str, Any]:
+    """The fields of a document, and not of its sentences or tokens."""
+    first = {k: v for k, v in rows[0].items() if not (v is None or isinstance(v, list | tuple))}
+    return {k: v for k, v in first.items() if all(repr(row.get(k)) == repr(v) for row in rows)}
 
 
 def _sentence(fields: dict[str, Any], features: Any, names: list[str]) -> TaggedSentence:
@@ -136,7 +148,8 @@ def token_rows(docs: Iterable[Doc]) -> Iterator[dict[str, Any]]:
     """One for each sentence."""
     for number, doc in enumerate(docs, 1):
         for words, tags, spaces, *_ in tagged_sentences(doc):
-            yield {"document": number, "tokens": words, "ner_tags": tags, "spaces": spaces}
+            own = {"document": number, "tokens": words, "ner_tags": tags, "spaces": spaces}
+            yield fields_in(doc) | own
 
 
 def to_parquet(rows: Iterable[dict[str, Any]]) -> bytes:
@@ -144,5 +157,13 @@ def to_parquet(rows: Iterable[dict[str, Any]]) -> bytes:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    pq.write_table(pa.Table.from_pylist(list(rows)), sink := io.BytesIO())
+    rows, columns = list(rows), {}
+    for name in dict.fromkeys(name for row in rows for name in row):
+        values = [row.get(name) for row in rows]
+        try:
+            pq.write_table(pa.table({name: values}), io.BytesIO())
+        except (pa.ArrowException, OverflowError):  # no one type fits them
+            values = [v if v is None or isinstance(v, str) else to_json(v) for v in values]
+        columns[name] = values
+    pq.write_table(pa.table(columns), sink := io.BytesIO())
     return sink.getvalue()

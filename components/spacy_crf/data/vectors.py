@@ -1,6 +1,5 @@
 """Makes a pipeline that holds only a vector table, as `--paths.vectors` takes it."""
 
-import errno
 from pathlib import Path
 from typing import Any
 
@@ -10,13 +9,11 @@ from spacy import util
 from spacy.language import Language
 from spacy.vectors import Vectors
 
-from ..errors import InputError, NoRoomError
-from ..files import atomic_output, finished_entries
+from ..errors import InputError
 from .fasttext import read_vec
 
 MAX_ROWS = 200_000
 
-_PIPELINE_FILES = {"config.cfg", "meta.json", "tokenizer", "vocab"}
 _DAMAGED = "its vector files are damaged; fetch them again"
 
 
@@ -44,24 +41,6 @@ def check_saved_vectors(source: str | Path) -> None:
         except (ValueError, EOFError):
             raise InputError(_DAMAGED, vocab) from None
         _check_finite(table, vocab / "vectors")
-
-
-def write_vectors(nlp: Language, folder: Path) -> None:
-    # The folder is replaced whole, so it must hold nothing but an earlier table.
-    if folder.is_file() or {entry.name for entry in finished_entries(folder)} - _PIPELINE_FILES:
-        raise InputError("exists and is not a folder of vectors; name a new folder", folder)
-    with atomic_output(folder.resolve()) as draft:
-        save_pipeline(nlp, draft)
-
-
-def save_pipeline(nlp: Language, folder: Path) -> None:
-    """`nlp.to_disk`, but NumPy says nothing when room runs out in a table's last few kilobytes."""
-    nlp.to_disk(folder)
-    if (table := folder / "vocab" / "vectors").exists():
-        try:
-            np.load(table, mmap_mode="r")
-        except (ValueError, EOFError):
-            raise NoRoomError(errno.ENOSPC, "only a part was written", str(table)) from None
 
 
 def _from_text(nlp: Language, path: Path, max_rows: int, encoding: str) -> Vectors:

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from ..errors import InputError
 from .annotations import Annotation, Mark
+from .inception import states_of
 from .notes import Notes, Place
-from .text import MAX_BYTES, ending_of
 
 _LAYER = re.compile(r"#T_(SP|CH|RL)=(?:[^|]*\.)?([^|.]*)((?:\|.*)?)")
 _ROW = re.compile(r"(\d+)-\d+(\.\d+)?\t(\d{1,9})-(\d{1,9})\t")
@@ -16,6 +16,7 @@ _NUMBERED = re.compile(r"((?:\\.|[^\\])*?)(?:\[(\d+)\])?")
 _OF_GRAMMAR = {"POS", "Lemma", "MorphologicalFeatures", "Stem", "SurfaceForm", "Chunk"}
 _ESCAPES = {"t": "\t", "n": "\n", "r": "\r", "f": "\f"}
 _FIXED_COLUMNS = 3
+_MOST_BLANKS = 20_000  # between two tokens
 _NO_LABEL = "{} span(s) have no label, so their tokens are unknown"
 
 
@@ -27,18 +28,6 @@ class _Sentence:
 
 def is_webanno(text: str) -> bool:
     return text.lstrip().startswith("#FORMAT=WebAnno TSV 3")
-
-
-def files_of_export(found: list[Path]) -> list[Path]:
-    """In INCEpTION's export of a project: each document's curated file, or else its annotators'."""
-    by_stage: dict[str, dict[str, list[Path]]] = {"annotation": {}, "curation": {}}
-    for file in found:
-        stage = file.parent.parent.name
-        # INITIAL_CAS is the document before anyone annotated it.
-        if stage in by_stage and ending_of(file) == ".tsv" and "INITIAL_CAS" not in file.name:
-            by_stage[stage].setdefault(file.parent.name, []).append(file)
-    chosen = by_stage["annotation"] | by_stage["curation"]
-    return [file for files in chosen.values() for file in files]
 
 
 def read_webanno(text: str, path: Path, tag_columns: list[int], notes: Notes) -> Annotation:
@@ -80,10 +69,11 @@ def read_webanno(text: str, path: Path, tag_columns: list[int], notes: Notes) ->
         notes.add(_NO_LABEL, mark.place or Place(path), not mark.label)
     return Annotation(
         Place(path),
-        _text_of(sentences, path),
+        _text_of(sentences, path, dict(rows), len(text) + _MOST_BLANKS),
         kept,
         rows=rows,
         key=path.parent,  # INCEpTION gives each document a folder, with a file for each annotator
+        may_be_unseen=states_of(path) is None,
         token_edges={edge for mark in kept for edge in mark[:2]},
         sentence_starts=[sentence.tokens[0][0] for sentence in sentences],
     )
@@ -124,7 +114,7 @@ def _unescaped(text: str) -> str:
     return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), text)
 
 
-def _text_of(sentences: list[_Sentence], path: Path) -> str:
+def _text_of(sentences: list[_Sentence], path: Path, lines: dict[int, int], longest: int) -> str:
     """The file leaves out what lies between sentences, and gives only its length."""
     parts, at = [], 0
     for sentence in sentences:
@@ -132,8 +122,10 @@ def _text_of(sentences: list[_Sentence], path: Path) -> str:
         whole = "\n".join(sentence.lines).strip()
         pieces = [(start, end, whole)] if _units(whole) == end - start else sentence.tokens
         for first, stop, piece in pieces:
-            if not at <= first <= MAX_BYTES or _units(piece) != stop - first:
-                raise InputError(f"the offsets {first}-{stop} do not fit {piece[:60]!r}", path)
+            fits = at <= first <= min(at + _MOST_BLANKS, longest) and _units(piece) == stop - first
+            if not fits:
+                cause = f"the offsets {first}-{stop} do not fit {piece[:60]!r}, after {at}"
+                raise InputError(cause, path, lines.get(first))
             gap = first - at
             parts += ["\n" * gap if gap > 1 and first == start else " " * gap, piece]
             at = stop

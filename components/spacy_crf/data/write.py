@@ -8,9 +8,9 @@ from pathlib import Path
 
 from spacy.tokens import Doc
 
-from ..entities import entities_of
+from ..entities import entities_of, has_inner
 from ..errors import InputError
-from ..files import atomic_output, finished_entries
+from ..outputs import Destinations, atomic_output
 from .brat import write_brat
 from .column_docs import conll_lines
 from .docbin import write_docbin
@@ -18,6 +18,7 @@ from .json_records import as_array, as_lines
 from .json_spans import doccano_records, prodigy_records
 from .label_studio import label_studio_tasks
 from .notes import Notes, Place
+from .origins import fields_in
 from .text import ending_of
 from .token_lists import to_parquet, token_rows
 
@@ -47,11 +48,16 @@ _AS_PREDICTIONS = {
 _HAVE_NO_TOKENS = Target.label_studio, Target.doccano, Target.brat
 _IN_A_WORD = "{} entity(s) start or end inside a word, and a tokenizer may not cut there again"
 _HAVE_TAGS = Target.huggingface, Target.conll
+_FIELDS_KEPT_BY = {Target.brat: {"id"}, Target.conll: set()}
+_OVERLAPS_IN_DOCCANO = (
+    "{} text(s) have spans that overlap. doccano drops those unless its project is made with "
+    '"Allow overlapping spans"'
+)
 
 
-def choose_target(path: Path, given: str | None) -> Target:
+def choose_target(output: str | Path, given: str | None, destinations: Destinations) -> Target:
     """Also refuses an output that could not be read again, or that would replace other work."""
-    ending = ending_of(path)
+    ending = ending_of(path := Path(output))
     if given is None and ending not in _BY_ENDING:
         cause = f"must be named NAME.spacy, or else needs --to with one of {', '.join(Target)}"
         raise InputError(cause, path)
@@ -59,9 +65,10 @@ def choose_target(path: Path, given: str | None) -> Target:
         raise InputError(f"`to` must be one of {', '.join(Target)}")
     target = Target(given or _BY_ENDING[ending])
     if target is Target.brat:
-        if path.is_file() or finished_entries(path):
-            raise InputError("exists, and may hold annotations; name a new folder", path)
-    elif target is Target.docbin:
+        destinations.folder(output)
+        return target
+    destinations.file(output, "--output")
+    if target is Target.docbin:
         if path.suffix != ".spacy":
             raise InputError("must be named NAME.spacy, or spaCy will not read it", path)
     elif _BY_ENDING.get(ending, target) is not target or (
@@ -80,10 +87,9 @@ def write_corpus(
         return
     for number, doc in enumerate(docs, 1):
         place = Place(path, item=number)
-        n_unknown = sum(not token.ent_iob for token in doc) * (target not in _HAVE_TAGS)
-        notes.add(
-            f"{target} has no unknown tag, so {{}} token(s) now look like O", place, n_unknown
-        )
+        if target in _FIELDS_KEPT_BY and fields_in(doc).keys() - _FIELDS_KEPT_BY[target]:
+            notes.add(f"{target} has no place for the other fields of {{}} text(s)", place)
+        notes.add(_OVERLAPS_IN_DOCCANO, place, target is Target.doccano and has_inner(doc))
         notes.add(
             "the parts of speech of {} Doc(s) are not written", place, doc.has_annotation("TAG")
         )
@@ -95,7 +101,7 @@ def write_corpus(
         )
     with atomic_output(path) as draft:
         if target is Target.brat:
-            write_brat(docs, draft, notes)
+            write_brat(docs, draft)
         else:
             opener = gzip.open if path.suffix.lower() == ".gz" else open
             with opener(draft, "wb") as file:
@@ -120,4 +126,5 @@ def _contents(
         return [to_parquet(records)]
     # Label Studio imports only arrays, and doccano only lines.
     is_array = target is Target.label_studio or (ending == ".json" and target is not Target.doccano)
-    return map(str.encode, as_array(records) if is_array else as_lines(records))
+    lines = as_array(records) if is_array else as_lines(records)
+    return (line.encode(errors="backslashreplace") for line in lines)  # as JSON writes a surrogate

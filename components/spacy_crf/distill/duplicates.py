@@ -1,26 +1,19 @@
 """Finds the sentences of raw text that also stand in a held-out corpus."""
 
-import unicodedata
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import accumulate, pairwise
 
 import numpy as np
-import regex
 from spacy.tokens import Doc
 
+from ..data.repeats import letters_of
 from ..pipeline.sentencizer import Sentencizer
 
 # From this many letters on, a sentence is found anywhere. A shorter one, such as "Ja", must
 # begin and end with a sentence or a line.
 _TELLING_LENGTH = 25
-_NOT_TELLING = regex.compile(r"[^\p{L}\p{N}]+")
-
-
-def _letters(text: str) -> str:
-    """What is left when case, accents, punctuation and the cuts between tokens are ignored."""
-    return _NOT_TELLING.sub("", unicodedata.normalize("NFKD", text.casefold()))
 
 
 def sentence_edges(doc: Doc) -> list[int]:
@@ -30,7 +23,7 @@ def sentence_edges(doc: Doc) -> list[int]:
 class HeldOut:
     def __init__(self, docs: Iterable[Doc]):
         self._sentences = {
-            _letters(doc[start:end].text)
+            letters_of(doc[start:end].text)
             for doc in docs
             for start, end in pairwise(sentence_edges(doc))
         } - {""}
@@ -41,7 +34,7 @@ class HeldOut:
 
     def find(self, doc: Doc, edges: list[int]) -> np.ndarray:
         """Whether each sentence holds any part of a held-out one."""
-        words = [_letters(token.text) for token in doc]
+        words = [letters_of(token.text) for token in doc]
         text, offsets = "".join(words), [0, *accumulate(map(len, words))]
         found = np.zeros(len(text), dtype=bool)
         for start in dict.fromkeys(offsets):

@@ -1,20 +1,17 @@
 """One run of `label`. The teacher's output is kept for each text, so a second run is quick."""
 
 import shutil
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import srsly
-from filelock import FileLock, Timeout
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..bulk.run import Run
-from ..bulk.sources import Source
 from ..errors import InputError
-from ..files import atomic_output
+from ..outputs import Destinations, atomic_output, locked, write_json
 from .docs import Counts, DocWriter
 from .duplicates import HeldOut
 from .labels import TeacherMap
@@ -44,7 +41,8 @@ class Labelling:
         run = replace(self.run, candidates=_LOWEST_CANDIDATE)
         tagged = output / _TAGGED / run.fingerprint()
 
-        with _lock(output, run.sources):
+        with locked(output):
+            (output / _MARK).touch()
             if run.sources[0].path is None:  # standard input is new each time
                 shutil.rmtree(tagged, ignore_errors=True)
             tag(run, tagged)
@@ -58,8 +56,8 @@ class Labelling:
                     raise InputError(f"is sure of no entity in {self.text_name}", run.model)
             text = f"Model-labelled text: {self.text_name}, {counts.tokens:,} tokens"
             sources = [*teacher.sources, {"name": text, "license": "Its publisher's terms"}]
-            _write(output / "card.json", {"sources": sources})
-            _write(output / "counts.json", asdict(counts) | {"labels": sorted(counts.labels)})
+            write_json(output / "card.json", {"sources": sources})
+            write_json(output / "counts.json", asdict(counts) | {"labels": sorted(counts.labels)})
         return counts
 
     def _check_text(self, counts: Counts) -> None:
@@ -70,22 +68,5 @@ class Labelling:
             raise InputError(f"{cause}, so there is nothing to learn from", self.text_name)
 
 
-def _lock(output: Path, sources: Sequence[Source]) -> Any:
-    if output.is_file():
-        raise InputError("is a file; --output takes a folder", output)
-    for source in sources:
-        if source.path and source.path.resolve().is_relative_to(output.resolve()):
-            raise InputError("lies in --output, which `label` writes over; move it", source.path)
-    if not (output / _MARK).exists() and any(output.glob("[!.]*")):
-        raise InputError("holds other files than those of `label`; name another --output", output)
-    output.mkdir(parents=True, exist_ok=True)
-    (output / _MARK).touch()
-    try:
-        return FileLock(output / ".lock").acquire(timeout=0)
-    except Timeout:
-        raise InputError("another run is writing to this folder", output) from None
-
-
-def _write(path: Path, value: dict[str, Any]) -> None:
-    with atomic_output(path) as draft:
-        srsly.write_json(draft, value)
+def claim_labelled(output: Path, destinations: Destinations) -> None:
+    destinations.entries_in(output, (_TAGGED, "docs", "card.json", "counts.json"), mark=_MARK)

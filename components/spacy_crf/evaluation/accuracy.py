@@ -8,7 +8,7 @@ from spacy.tokens import Doc
 
 from .corpus import Corpus, Entity
 from .scores import Scores
-from .tables import Table, between, percent
+from .tables import Table, between, overlap_in_words, percent
 
 _CONFUSIONS = 10
 
@@ -41,6 +41,8 @@ def accuracy_scores(scores: Scores, attribute: str) -> Scores:
         "confusions": sorted(confusions, key=lambda row: -row["count"]),
         **{key: scores[key] for key in ("system", "data", "notes")},
     }
+    if overlap := scores.get("overlap"):
+        result["overlap"] = overlap | {"without": _accuracy(overlap["without"])}
     if "by_seen" in scores:
         result["by_seen"] = {name: _accuracy(row) for name, row in scores["by_seen"].items()}
     return result
@@ -53,6 +55,7 @@ def _accuracy(row: Scores) -> Scores:
 def accuracy_tables(scores: Scores) -> Iterator[Table]:
     interval = scores["interval"]
     caption = f"95% interval of accuracy, over {interval['over']}: {between(interval['accuracy'])}."
+    caption += f"\n{overlap_in_words(scores['overlap'])}" if "overlap" in scores else ""
     rows = [*scores["per_tag"].items(), ("all", scores)]
     yield _table(f"Accuracy of {scores['attribute']}_", "Tag", rows, caption)
     if "by_seen" in scores:

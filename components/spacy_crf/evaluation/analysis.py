@@ -10,6 +10,7 @@ from .alignment import align, judged
 from .calibration import by_threshold, calibration
 from .corpus import Corpus, Entity, is_flat, outer_ones
 from .mistakes import Mistake, confusion, count_kinds, find_mistakes
+from .overlap import overlap_scores
 from .scores import Scores, bio_tags, by_group, correctness, entity_scores, token_scores
 
 LENGTHS = ("1", "2", "3", "4", "5+")
@@ -54,6 +55,8 @@ def analyse(gold: Corpus, system: Corpus, train: Corpus | None = None, seed: int
             for entities in (gold.entities, predicted)
         )
         scores["by_seen"] = by_group(("seen", "unseen"), gold_groups, predicted_groups, hits)
+        if overlap := overlap_scores(gold, predicted, train):
+            scores["overlap"] = overlap
     confidences = np.array([entity.confidence for entity in predicted], dtype=float)  # None is NaN
     rated = (confidences >= 0) & (confidences <= 1)
     if rated.any():

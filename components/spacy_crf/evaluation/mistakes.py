@@ -13,6 +13,8 @@ KINDS = {
     "wrong_label": "wrong label",
     "wrong_boundary": "wrong boundary",
     "wrong_both": "wrong label and boundary",
+    "split": "split",
+    "merged": "merged",
 }
 NO_ENTITY = "O"
 
@@ -45,8 +47,9 @@ def find_mistakes(gold: list[Entity], predicted: list[Entity]) -> list[Mistake]:
             if truth in missed and guess in spurious and fits(truth, guess):
                 mistakes.append(Mistake(kind, truth, guess))
                 del missed[truth], spurious[guess]
-    mistakes += [Mistake("missed", entity, None) for entity in missed]
-    mistakes += [Mistake("spurious", None, entity) for entity in spurious]
+    touched, touching = ({pair[side] for pair in overlaps} for side in (0, 1))
+    mistakes += [Mistake("merged" if e in touched else "missed", e, None) for e in missed]
+    mistakes += [Mistake("split" if e in touching else "spurious", None, e) for e in spurious]
     return sorted(mistakes, key=lambda mistake: min(e.start for e in mistake.entities))
 
 

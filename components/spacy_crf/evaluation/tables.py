@@ -7,7 +7,8 @@ from .mistakes import KINDS, NO_ENTITY
 from .scores import MEASURES, Scores, ratio
 
 EXPLAINED = (
-    "Missed: a gold entity where none is predicted. Spurious: a prediction where there is none."
+    "Missed: a gold entity where none is predicted. Spurious: a prediction where there is none. "
+    "Split: a second prediction in a gold entity. Merged: a second gold entity in a prediction."
 )
 _MATRIX_LABELS = 20
 _SCORE_COLUMNS = ["Precision", "Recall", "F1", "Gold", "Predicted"]
@@ -34,6 +35,15 @@ def percent(value: float) -> str:
 
 def between(bounds: list[float]) -> str:
     return " to ".join(map(percent, bounds))
+
+
+def overlap_in_words(overlap: Scores) -> str:
+    without = overlap["without"]
+    measure, value = ("F1", without["f1"]) if "f1" in without else ("accuracy", without["accuracy"])
+    rest = f"Without it, the {measure} is {percent(value)}."
+    if not without["support"]:
+        rest = "Nothing is left to score without it, so this says nothing of new text."
+    return f"{overlap['share']:.1%} of this text also stands in the training data. {rest}"
 
 
 def summarise_data(data: Scores) -> str:
@@ -78,6 +88,7 @@ def _row(name: str, scores: Scores) -> list[str]:
 def _entities(scores: Scores) -> Table:
     bounds = scores["interval"]
     caption = f"95% interval of micro F1, over {bounds['over']}: {between(bounds['f1'])}."
+    caption += f"\n{overlap_in_words(scores['overlap'])}" if "overlap" in scores else ""
     table = _groups("Entities", "Type", scores["per_type"], caption)
     table.rows.extend([_row("micro", scores), _row("macro", scores["macro"])])
     return table
@@ -100,8 +111,8 @@ def _errors(scores: Scores) -> Table:
         for kind, count in scores["errors"].items()
     ]
     caption = (
-        f"{EXPLAINED}\nFalse positives: {scores['false_positives']:,} (all but the missed). "
-        f"False negatives: {scores['false_negatives']:,} (all but the spurious)."
+        f"{EXPLAINED}\nFalse positives: {scores['false_positives']:,} (all but missed and merged). "
+        f"False negatives: {scores['false_negatives']:,} (all but spurious and split)."
     )
     return Table("Errors", ["Kind", "Count", "%"], rows, caption)
 

@@ -14,13 +14,14 @@ from thinc.types import Floats2d
 from ..crf.numbering import distinct
 from ..crf.packing import lengths_of
 from ..runtime.encoder import Encoder
-from ..text.inputs import UNKNOWN_WORD, Text
+from ..text.inputs import Text, WordFeatures
 from ..text.layout import Layout, check_ignore
 from . import vectors as vector_table
 from .adversary import Adversary
-from .features import N_SHAPE_FLAGS, N_SPECIAL_CHARS, Featurizer, learn_lexicon
+from .features import N_SHAPE_FLAGS, N_SPECIAL_CHARS, Featurizer, learn_alphabet
 from .frozen import FROZEN_NAME, measure_states
 from .rows import WordReader, encode_tokens
+from .word_rows import common_words, drop_rates, rows_for
 
 ENCODER_NAME = "spacy_crf.bilstm_encoder"
 _SENTENCE_AND_DOC = "lstm_width", "lstm_depth", "memory", "attention"
@@ -91,7 +92,7 @@ def build_bilstm_encoder_v3(
     attention: bool = True,
     ignore: list[str] = ["emoji", "url"],  # noqa: B006
 ) -> Model[list[Doc], list[Floats2d]]:
-    """It reads a frozen encoder's states in place of a learnt embedding, so it keeps no words."""
+    """It reads a frozen encoder's states in place of a learnt embedding."""
     settings = dict(locals())
     if settings.pop("pretrained").name != FROZEN_NAME or projection < 1:
         raise ValueError("`pretrained` must be a spacy_crf.FrozenEncoder, and `projection` over 0.")
@@ -119,6 +120,7 @@ def _build(
 
 class EncoderBridge(WordReader):
     adversary: Adversary | None = None
+    common_words: dict[str, int] | None = None  # of the corpus that initialized it. Never saved
 
     def __init__(self) -> None:
         super().__init__("encoder", Encoder)
@@ -140,9 +142,19 @@ class EncoderBridge(WordReader):
         return text, model.attrs["dropout_rate"]
 
     def begin_words(self, model: Model, docs: list[Doc], layout: Layout) -> tuple[list, Callable]:
+        (text, rate), lowest = (
+            self.inputs(model, docs, layout),
+            model.attrs["settings"]["word_dropout"],
+        )
+
+        def featurize(forms: list[str]) -> WordFeatures:
+            rates = drop_rates(forms, self.common_words, lowest)
+            return text.featurize(forms)._replace(drop_rates=rates)
+
+        inputs = text._replace(featurize=featurize), rate
         if self.adversary is None:
-            return super().begin_words(model, docs, layout)
-        inputs, shape = self.inputs(model, docs, layout), (len(layout), self.cfg["state_width"])
+            return self.trainer.begin_update(inputs, model.ops)
+        shape = len(layout), self.cfg["state_width"]
         return self.adversary.begin_update(self.trainer, inputs, shape, model.ops)
 
     def featurizer(self, lexicon: dict[str, Any], vectors: Vectors) -> Featurizer:
@@ -153,7 +165,7 @@ class EncoderBridge(WordReader):
         return known
 
     def __getstate__(self) -> dict[str, Any]:
-        return super().__getstate__() | {"_featurizer": None}
+        return super().__getstate__() | {"_featurizer": None, "common_words": None}
 
 
 def prepare_encoders(model: Model, vectors: Vectors) -> None:
@@ -166,6 +178,12 @@ def prepare_encoders(model: Model, vectors: Vectors) -> None:
             # The right vectors may yet come with the Docs. If not, prediction says so.
             with contextlib.suppress(vector_table.WrongVectors):
                 bridge.featurizer(node.attrs["lexicon"], vectors)
+
+
+def listed_words(model: Model) -> int:
+    """How many words of its training text it holds, as format 1 does."""
+    lexicons = (node.attrs["lexicon"] for node in model.walk() if node.name == ENCODER_NAME)
+    return sum(len(lexicon.get("words", ())) for lexicon in lexicons if lexicon)
 
 
 def _initialize(model: Model, X: list[Doc] | None = None, Y: Any = None) -> None:
@@ -186,13 +204,14 @@ def _initialize(model: Model, X: list[Doc] | None = None, Y: Any = None) -> None
 
     layout = Layout(X, settings["ignore"])
     counts = Counter(layout.forms[form] for form in layout.form_of.tolist())
-    words, chars = learn_lexicon(counts, settings["max_words"])
+    words = common_words(counts, settings["max_words"]) if settings["word_width"] else {}
+    chars = learn_alphabet(counts)
     of_states = {}
     if model.layers:
-        words, of_states["state_width"] = Counter(), model.layers[0].initialize().get_dim("nO")
+        of_states["state_width"] = model.layers[0].initialize().get_dim("nO")
     needs_vectors = static or from_vectors
     model.attrs["lexicon"] = {
-        "words": list(words),
+        "rows": rows_for(words),
         "chars": chars,
         "max_chars": settings["max_chars"],
         "shapes": settings["shapes"],
@@ -200,6 +219,7 @@ def _initialize(model: Model, X: list[Doc] | None = None, Y: Any = None) -> None
         "vectors": vector_table.VectorIndex(vectors).fingerprint() if needs_vectors else None,
     }
     bridge: Any = model.shims[0]
+    bridge.common_words = words
     same = "word_width", "char_width", "char_filters", "char_kernel", "projection"
     bridge.build(
         words={name: settings[name] for name in same}
@@ -207,7 +227,7 @@ def _initialize(model: Model, X: list[Doc] | None = None, Y: Any = None) -> None
             "vector_width": vectors.shape[1],
             "vector_slots": static * vector_table.N_SLOTS,
             "n_flags": static * vector_table.N_FLAGS + settings["shapes"] * N_SHAPE_FLAGS,
-            "n_words": len(words) + 1,
+            "n_words": rows_for(words),
             "word_from_vectors": from_vectors,
             "n_chars": len(chars) + N_SPECIAL_CHARS,
         },
@@ -221,11 +241,4 @@ def _initialize(model: Model, X: list[Doc] | None = None, Y: Any = None) -> None
         )
         mixer.mean[:], mixer.scale[:] = mixer.mean.new_tensor(mean), mixer.mean.new_tensor(scale)
         bridge.module.words.normalize.weight.data.fill_(_WORD_SHARE)
-    if settings["word_dropout"]:
-        # Rare words are hidden most, so that the model learns to do without them.
-        rates = [max(1 / (1 + seen), settings["word_dropout"]) for seen in words.values()]
-        bridge.module.words.drop_rates[1:] = bridge.module.words.drop_rates.new_tensor(rates)
-    elif settings["word_width"]:
-        # Nothing may ever train this row, and at random it would stand for some kind of word.
-        bridge.module.words.embedding.weight.data[UNKNOWN_WORD] = 0
     model.set_dim("nO", bridge.module.width, force=True)

@@ -7,8 +7,9 @@ import numpy as np
 from spacy.vectors import Vectors
 
 from ..runtime.words import standardized
-from ..text.inputs import PADDING, UNKNOWN_WORD, WordFeatures
+from ..text.inputs import PADDING, WordFeatures
 from .vectors import VectorIndex
+from .word_rows import WordRows
 
 N_SHAPE_FLAGS = 6
 _UNKNOWN_CHAR = PADDING + 1
@@ -16,23 +17,20 @@ _WORD_START, _WORD_END = "\x02", "\x03"  # no form holds a control character
 N_SPECIAL_CHARS = 4
 
 
-def learn_lexicon(counts: Counter[str], max_words: int) -> tuple[Counter[str], str]:
-    """The lower-cased words to embed, commonest first, and the characters to embed."""
-    words: Counter[str] = Counter()
+def learn_alphabet(counts: Counter[str]) -> str:
+    """The characters to embed."""
     chars: Counter[str] = Counter()
     for form, count in sorted(counts.items()):
-        words[form.lower()] += count
         chars.update(dict.fromkeys(form + form.lower() + form.upper(), count))
     # Characters seen once train the row for those never seen.
-    common = sorted(char for char, count in chars.items() if count > 1)
-    return Counter(dict(words.most_common(max_words or None))), "".join(common)
+    return "".join(sorted(char for char, count in chars.items() if count > 1))
 
 
 class Featurizer:
     def __init__(self, lexicon: dict[str, Any], vectors: Vectors):
         self.lexicon = lexicon
         self._vectors, self._table, self._n_keys = vectors, vectors.data, vectors.n_keys
-        self._word_ids = {word: i for i, word in enumerate(lexicon["words"], UNKNOWN_WORD + 1)}
+        self._rows_of = WordRows(lexicon)
         points = np.array([*map(ord, _WORD_START + _WORD_END + lexicon["chars"])])
         # One longer than needed: the last place stands for every code point beyond it.
         self._char_ids = np.full(points.max() + 2, _UNKNOWN_CHAR, np.int64)
@@ -48,7 +46,6 @@ class Featurizer:
         return self.lexicon is lexicon and same_vectors
 
     def __call__(self, forms: list[str]) -> WordFeatures:
-        ids = np.array([self._word_ids.get(form.lower(), UNKNOWN_WORD) for form in forms])
         flags = _shapes(forms) if self.lexicon["shapes"] else np.zeros((0, len(forms)))
         if self._index is None:
             vectors = np.zeros((len(forms), 0, 0), np.float32)
@@ -60,7 +57,7 @@ class Featurizer:
                 rows = rows[:, :1]
             vectors = standardized(table, rows)
         flags = flags.T.astype(np.float32, order="C")
-        return WordFeatures(ids, *self._chars(forms), flags, vectors)
+        return WordFeatures(self._rows_of(forms), *self._chars(forms), flags, vectors)
 
     def _chars(self, forms: list[str]) -> tuple[np.ndarray, np.ndarray]:
         """A start mark, the characters and an end mark. A long word keeps its two ends."""

@@ -12,7 +12,7 @@ from thinc.api import Model
 
 from ..errors import InputError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _CHECKSUM, _CHECKSUM_BYTES = "sha256", 32
 _THINC_KEYS = {"nodes", "attrs", "params", "shims"}
 # No training gives this much. A flip of an exponent's first bit gives more, and stays finite.

@@ -3,7 +3,7 @@
 import torch
 from torch import nn
 
-from ..text.inputs import UNKNOWN_WORD, WordFeatures
+from ..text.inputs import WordFeatures
 from .chars import CharCNN
 from .dropout import dropout
 from .products import linear
@@ -32,9 +32,9 @@ class WordEncoder(nn.Module):
         self.word_from_vectors = word_from_vectors
         self.embedding = nn.Embedding(n_words, word_width) if word_width else None
         if self.embedding is not None:
-            nn.init.normal_(self.embedding.weight, std=0 if word_from_vectors else 0.3)
-        self.drop_rates: torch.Tensor
-        self.register_buffer("drop_rates", torch.zeros(n_words))
+            nn.init.normal_(self.embedding.weight, std=0 if word_from_vectors else 0.2)
+        self.on_device: torch.Tensor  # every part with weights may be switched off
+        self.register_buffer("on_device", torch.zeros(0), persistent=False)
         self.chars = None
         if char_filters:
             self.chars = CharCNN(n_chars, char_width, char_filters, char_kernel)
@@ -47,15 +47,21 @@ class WordEncoder(nn.Module):
 
     def forward(self, words: WordFeatures, rate: float) -> torch.Tensor:
         ids, flags, vectors = (
-            torch.as_tensor(array, device=self.drop_rates.device)
+            torch.as_tensor(array, device=self.on_device.device)
             for array in (words.ids, words.flags, words.vectors)
         )
         parts = [vectors.flatten(1)] if self.vector_slots else []
         if self.embedding is not None:
-            if self.training:
-                dropped = torch.rand(len(ids), device=ids.device) < self.drop_rates[ids]
-                ids = ids.masked_fill(dropped, UNKNOWN_WORD)
-            embedded = self.embedding.weight.index_select(0, ids)
+            if words.drop_rates is not None:
+                # As a new word gets: any rows, or in format 1 the first.
+                others = torch.randint_like(
+                    ids, len(self.embedding.weight) if ids.shape[1] > 1 else 1
+                )
+                dropped = torch.rand(len(ids)) < torch.as_tensor(words.drop_rates)
+                ids = torch.where(dropped[:, None].to(ids.device), others, ids)
+            embedded = (
+                self.embedding.weight.index_select(0, ids.ravel()).view(*ids.shape, -1).sum(1)
+            )
             # Learning only the change lets a word unseen in training keep its own vector.
             parts.append(embedded + vectors[:, 0] if self.word_from_vectors else embedded)
         if self.chars is not None:

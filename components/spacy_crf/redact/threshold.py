@@ -14,7 +14,7 @@ from ..entities import entities_of, unknown_tokens
 from ..errors import InputError
 from ..training.held_out import held_out_predictions
 from .folding import fold
-from .hiding import Chances
+from .hiding import Chances, Passage
 from .task import LOWEST_THRESHOLD
 
 CONFIDENCE = 0.9
@@ -42,8 +42,8 @@ class Trial:
         """A mention is covered if all its letters are hidden, and a name if all mentions are."""
         covered, names, leaking, right, hidden_words = [], [], 0, 0, 0
         for chances, mentions, words, is_name in self._cases:
-            is_hidden = np.zeros(len(chances.text) + 1, dtype=bool)
-            for start, end, _ in chances.hidden(threshold):
+            is_hidden = np.zeros(len(chances.passages[0].text) + 1, dtype=bool)
+            for start, end, _ in chances.hidden(threshold)[0]:
                 is_hidden[start:end] = True
             own = [(name, bool(is_hidden[places].all())) for name, places in mentions]
             leaks = {name for name, is_covered in own if not is_covered}
@@ -107,6 +107,5 @@ def _case(gold: Doc, tagged: Doc, labels: Collection[str]) -> _Case:
     named, unknown = {t.i for span in spans for t in span}, unknown_tokens(gold)
     tokens = [t for t in gold if any(map(str.isalnum, t.text)) and not unknown[t.i]]
     words = np.array([(t.idx, t.idx + len(t)) for t in tokens], int).reshape(-1, 2)
-    return _Case(
-        Chances(tagged, labels), mentions, words, np.array([t.i in named for t in tokens], bool)
-    )
+    chances = Chances([Passage(tagged.text, tagged, labels)], tagged.lang_)
+    return _Case(chances, mentions, words, np.array([t.i in named for t in tokens], bool))

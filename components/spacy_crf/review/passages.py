@@ -2,7 +2,7 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -12,7 +12,7 @@ from spacy.tokens import Doc
 
 from ..bulk.candidates import likely_spans
 from ..bulk.formats import listed
-from ..bulk.records import ID
+from ..bulk.records import ID, Record, text_in
 from ..entities import entities_of
 
 _LONGEST = 100  # tokens
@@ -29,8 +29,20 @@ class Doubts:
     lowest_candidate = 0.01
     is_private = False
 
-    def __call__(self, doc: Doc) -> tuple[str, list[dict[str, Any]]]:
-        text, starts = doc.text, doc.to_array("IDX").astype(np.int64)
+    def settings(self) -> dict[str, Any]:
+        return {}
+
+    def begin(self, record: Record, lang: str) -> "_Sentences":
+        return _Sentences(record)
+
+
+class _Sentences:
+    def __init__(self, record: Record):
+        self._fields, self.texts = record.fields, [record.text]
+
+    def finish(self, docs: Mapping[str, Doc]) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+        doc = docs[text := self.texts[0]]
+        starts = doc.to_array("IDX").astype(np.int64)
         doubts = np.zeros(len(doc))
         for start, end, _, chance in likely_spans(doc):
             first, stop = starts.searchsorted([start, end])
@@ -46,7 +58,7 @@ class Doubts:
             if words:
                 found = {"words": len(tokens), "doubts": words, "entities": own}
                 passages.append({"start": start, "end": end} | found)
-        return text, passages
+        return self._fields, passages
 
 
 def _edges(doc: Doc) -> Iterator[int]:
@@ -83,7 +95,7 @@ class Pool:
     def add(self, record: dict[str, Any]) -> None:
         for found in record[Doubts.key]:
             start, end = found["start"], found["end"]
-            text = record[self._text_field][start:end]
+            text = text_in(record, self._text_field)[start:end]
             if (key := "".join(filter(str.isalpha, text.casefold()))) not in self._passages:
                 moved = [
                     e | {"start": e["start"] - start, "end": min(e["end"], end) - start}

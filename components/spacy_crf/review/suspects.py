@@ -13,7 +13,12 @@ from ..evaluation.mistakes import KINDS, Mistake, find_mistakes
 from ..training.held_out import Opinion
 
 # What the model missed, the annotator may have added; and the other way round.
-_OF_THE_ANNOTATOR = {"missed": "spurious", "spurious": "missed"}
+_OF_THE_ANNOTATOR = {
+    "missed": "spurious",
+    "spurious": "missed",
+    "split": "merged",
+    "merged": "split",
+}
 _CONTEXT = 60  # characters
 
 

@@ -57,7 +57,7 @@ class WordEncoder:
     def __call__(self, words: WordFeatures) -> np.ndarray:
         parts = [words.vectors.reshape(len(words.ids), -1)] if self._has_vectors else []
         if self._embedding is not None:
-            embedded = self._embedding[words.ids]
+            embedded = self._embedding[words.ids].sum(axis=1)
             parts.append(embedded + words.vectors[:, 0] if self._word_from_vectors else embedded)
         if self._chars is not None:
             parts.append(self._chars(words))

@@ -6,7 +6,7 @@ from pathlib import Path
 from thinc.api import Config
 
 from ..credits import is_fine_tuned
-from ..data.vectors import save_pipeline
+from ..data.saving import save_pipeline
 from .base import rename_base, save_base
 from .config import (
     continuing_config,

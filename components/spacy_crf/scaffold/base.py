@@ -1,24 +1,32 @@
 """Going on from a trained model without forgetting the labels that the new data lacks."""
 
 import logging
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import spacy
-import srsly
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
+from ..confidence import get_confidence
 from ..credits import is_quantized
 from ..data.corpus import read_as_it_is, write_parts
 from ..data.labels import NO_ENTITY, LabelMap
-from ..data.vectors import save_pipeline
+from ..data.notes import Place
+from ..data.saving import save_pipeline
 from ..entities import entities_of
 from ..errors import InputError
-from ..files import atomic_output
 from ..layers.encoder import ENCODER_NAME
+from ..outputs import write_json
+from ..shell import command_line
 from ..training.corpus import make_example
+
+_NO_LABELS = "none"
+_ENOUGH_TO_JUDGE, _SURE = 30_000, 0.7  # tokens; a confidence
+# With this many unmarked for each that is marked, those are strays. A few prove nothing.
+_STRAY, _FEW = 4, 10
 
 logger = logging.getLogger(__name__)
 
@@ -84,22 +92,64 @@ def rename_base(base: Language, changes: LabelMap) -> None:
     pipe.keep_labels(kept)
 
 
-def lacking_labels(base: Language, docs: Iterable[Doc], changes: LabelMap) -> set[str]:
-    own = map(changes, base.pipe_labels[recognizer_name(base)])
-    return set(own) - labels_of(docs) - {NO_ENTITY}
+def lacking_labels(
+    base: Language, docs: Sequence[Doc], changes: LabelMap, fill: str | None
+) -> set[str]:
+    """Those of the base that the data was not annotated for, though it may have a stray one."""
+    own = set(map(changes, base.pipe_labels[recognizer_name(base)])) - {NO_ENTITY}
+    absent = own - labels_of(docs)
+    if fill is not None:
+        if not (named := set(map(str.strip, fill.split(","))) - {_NO_LABELS}) <= own:
+            raise InputError(f"--fill takes {_NO_LABELS}, or of {','.join(sorted(own))}")
+        return absent | named
+    counts = _disagreement(base, docs, own - absent, changes)
+    stray = {k for k, (marked, left) in counts.items() if left >= _STRAY * max(marked, 1)}
+    for label, (marked, left) in sorted(counts.items()):
+        if label not in stray and left > max(marked, _FEW):
+            raise InputError(
+                f"marks {label} {marked:,} times, and leaves {left:,} unmarked of which the base "
+                f"is sure. If it was not annotated for {label} throughout, pass "
+                f"{_fill_option({*stray, label})}. If the base is wrong, pass {_fill_option(stray)}"
+            )
+    return absent | stray
+
+
+def _fill_option(labels: set[str]) -> str:
+    return command_line("--fill", ",".join(sorted(labels)) or _NO_LABELS)
+
+
+def _disagreement(
+    base: Language, docs: Sequence[Doc], labels: set[str], changes: LabelMap
+) -> dict[str, tuple[int, int]]:
+    """How often each label is marked, and how often the base is sure of it where the gold is O."""
+    sample = docs[:: 1 + sum(map(len, docs)) // _ENOUGH_TO_JUDGE] if labels else []
+    marked = Counter(entity.label_ for doc in sample for entity in doc.ents)
+    left = Counter(
+        changes(entity.label_)
+        for doc, tagged in zip(sample, base.pipe(map(_with_gold_preset, sample)), strict=True)
+        for entity in tagged.ents
+        if (get_confidence(entity) or 0) >= _SURE
+        and all(token.ent_iob_ == "O" for token in doc[entity.start : entity.end])
+    )
+    return {label: (marked[label], left[label]) for label in labels}
 
 
 def fill_corpus(
-    model: str, parts: Mapping[str, Path], output: Path, changes: LabelMap
+    model: str, parts: Mapping[str, Path], output: Path, changes: LabelMap, fill: str | None
 ) -> list[dict[str, str]]:
     """Write each part with the base's labels filled in, and a card with the sources it gives."""
     base = load_base(model)
     corpus = {name: read_as_it_is(path, base) for name, path in parts.items()}
-    lacking = lacking_labels(base, corpus["train"], changes)
+    with Place(parts["train"]).blamed():
+        lacking = lacking_labels(base, corpus["train"], changes, fill)
     sources = []
     for name, docs in corpus.items():
         # Dev too: or else the epoch that has forgotten most would score best.
-        if labels := lacking - labels_of(docs):
+        counts = _disagreement(base, docs, lacking & labels_of(docs), changes)
+        annotated = {
+            k for k, (marked, left) in counts.items() if marked >= left and name != "train"
+        }
+        if labels := lacking - annotated:
             count = fill_labels(base, docs, labels, changes)
             note = f"{', '.join(sorted(labels))} in {name}: {count:,} entities"
             note += ", model-labelled by the base model"
@@ -108,8 +158,7 @@ def fill_corpus(
                 note += ". Scores for these types only show agreement with it"
             sources.append({"name": note})
     write_parts(corpus, output)
-    with atomic_output(output / "card.json") as draft:
-        srsly.write_json(draft, {"sources": sources})
+    write_json(output / "card.json", {"sources": sources})
     return sources
 
 

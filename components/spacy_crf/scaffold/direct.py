@@ -20,7 +20,7 @@ def prepare_training(plan: Plan, folder: Path) -> tuple[Path, list[dict[str, str
     if plan.base:
         parts = {name: corpus / f"{name}.spacy" for name in plan.parts}
         corpus, filler = corpus / "filled", str(folder / filler_of(plan))
-        sources = fill_corpus(filler, parts, corpus, plan.base_map)
+        sources = fill_corpus(filler, parts, corpus, plan.base_map, plan.fill)
     config["paths"].update({name: (corpus / f"{name}.spacy").as_posix() for name in plan.parts})
     config.to_disk(folder / "config.cfg", interpolate=False)
     return folder / "config.cfg", sources

@@ -10,7 +10,9 @@ from spacy.tokens import Doc
 from ..data.corpus import Data, Source
 from ..data.labels import LabelMap
 from ..data.language import blank_pipeline
+from ..data.notes import Place
 from ..data.options import Reading
+from ..data.repeats import MOSTLY, Passages, sentences_in
 from ..data.split import split_docs
 from ..data.vectors import load_vectors
 from ..entities import entities_of, in_layers
@@ -41,6 +43,7 @@ class Plan:
     vectors: str | None
     base: str | None
     base_map: LabelMap  # what becomes of the base's labels
+    fill: str | None  # the user's word on which of them the base fills in
     transformer: str | None
     fits_8_bits: bool  # of its transformer
     choice: Choice
@@ -58,7 +61,10 @@ def make_plan(
     model: str = ModelKind.auto,
     encoder: str | None = None,
     markup: bool = True,
+    fill: str | None = None,
 ) -> Plan:
+    if fill is not None and not base:
+        raise InputError("--fill names labels of a --base; leave it out")
     check_request(model, encoder, transformer, base)
     described = load_config_and_tokenizer(transformer)[0].to_dict() if transformer else None
     if base and reading.nested:
@@ -85,11 +91,13 @@ def make_plan(
         parts |= split_docs(docs["data"], {"dev": DEV_SHARE}, seed=0, advice="name a --dev set")
     _check_parts(parts, names)
     if base:
-        _check_labels(lacking_labels(nlp, parts["train"], base_map), parts["train"], names["data"])
+        with Place(names["data"]).blamed():
+            lacking = lacking_labels(nlp, parts["train"], base_map, fill)
+        _check_labels(lacking, parts["train"], names["data"])
     files = {role: path for role, path in names.items() if isinstance(path, Path)}
     encoders = [described] if described else list(map(described_by, transformers_in(nlp)))
     fits = all(map(is_like_bert, encoders))
-    sources_of_model = vectors, base, base_map, transformer
+    sources_of_model = vectors, base, base_map, fill, transformer
     return Plan(nlp, name, docs, files, parts, reading, *sources_of_model, fits, choice)
 
 
@@ -120,7 +128,8 @@ def _check_flat(docs: list[Doc], path: Path | str, has_base: bool) -> None:
 
 
 def _check_parts(parts: dict[str, list[Doc]], files: dict[str, Path | str]) -> None:
-    trained_on = {doc.text for doc in parts["train"] if len(doc)}
+    all_data = parts["train"] + ([] if "dev" in files else parts.get("dev", []))
+    trained_on = Passages(map(sentences_in, all_data if len(files) > 1 else ()))
     for name, docs in parts.items():
         path = files.get(name, files["data"])
         if not labels_of(docs):
@@ -128,13 +137,17 @@ def _check_parts(parts: dict[str, list[Doc]], files: dict[str, Path | str]) -> N
             if "dev" not in files and name != "test":
                 cause += "; add annotated documents, or name a dev set with --dev"
             raise InputError(cause, path)
-        if name != "train" and (shared := sum(doc.text in trained_on for doc in docs)):
-            note = "%s: %d of its documents are also trained on, so its scores will be too high"
-            logger.warning(note, path, shared)
-    if not any(token.ent_iob_ == "O" for doc in parts["train"] for token in doc):
-        logger.warning(
-            "%s: no token is known to be outside an entity, so the model will learn to find "
-            "entities everywhere; annotate some documents in full",
+        if name in files and (share := trained_on.share_of(list(map(sentences_in, docs)))):
+            overlap = f"{share:.0%} of its text is also trained on"
+            if name == "test" and share > MOSTLY:
+                cause = f"{overlap}, so it is no test; name other text, or leave out --test"
+                raise InputError(cause, path)
+            logger.warning("%s: %s, so it will also be scored without that", path, overlap)
+    tags = {token.ent_iob_ for doc in parts["train"] for token in doc}
+    if "" in tags and "O" not in tags:
+        raise InputError(
+            "no token is known to be outside an entity, so a model would learn to find entities "
+            "everywhere; add some documents that are annotated in full, and leave out --partial",
             files["data"],
         )
 
@@ -142,13 +155,13 @@ def _check_parts(parts: dict[str, list[Doc]], files: dict[str, Path | str]) -> N
 def _check_labels(lacking: set[str], train: list[Doc], path: Path | str) -> None:
     spelt = {label.casefold(): label for label in labels_of(train)}
     for label in sorted(lacking):
-        if other := spelt.get(label.casefold()):
+        if (other := spelt.get(label.casefold(), label)) != label:
             advice = f"use one spelling, or add {other}={label} to --map"
             raise InputError(f"the label {other!r} is {label!r} in the base; {advice}", path)
     if lacking:
         logger.warning(
-            "%s: has no %s. The base model's predictions of these will be filled in outside your "
-            "entities, as model-labelled data, so that it does not forget them. "
+            "%s: has no %s, or next to none. The base model's predictions of these will be filled "
+            "in outside your entities, as model-labelled data, so that it does not forget them. "
             "To drop one, pass %s",
             path,
             ", ".join(sorted(lacking)),

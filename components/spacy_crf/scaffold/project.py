@@ -16,12 +16,13 @@ from ..data.options import Reading
 from ..data.source import companions_of, find_files
 from ..data.text import ending_of
 from ..errors import InputError
-from ..files import atomic_output, draft_folder, move_entries
+from ..outputs import atomic_output, draft_folder, move_entries
 from .assets import BASE, VECTORS, filler_of, has_transformer, write_configs
 from .cards import cascade_card, project_card, scored_on, student_card
 from .choice import FELL_BACK
 from .plan import DEV_SHARE, Plan
 
+PROJECT_ENTRIES = "project.yml", "assets", "corpus"
 _CONFIG_NOTES = {
     "config.cfg": "# The variables in project.yml override seed, epochs and min_steps.\n\n",
     "student.cfg": "# project.yml overrides seed, epochs, min_steps and tokens.\n\n",
@@ -29,14 +30,7 @@ _CONFIG_NOTES = {
 }
 
 
-def check_empty(folder: Path) -> None:
-    """Hidden entries, such as .git and .venv, do not count and are left alone."""
-    if folder.exists() and (not folder.is_dir() or any(folder.glob("[!.]*"))):
-        raise InputError("exists and is not an empty folder; name a new one", folder)
-
-
 def write_project(plan: Plan, folder: Path) -> None:
-    check_empty(folder)
     if not folder.exists():
         with atomic_output(folder) as draft:
             _write_files(plan, draft)
@@ -60,6 +54,7 @@ def _write_files(plan: Plan, folder: Path) -> None:
         srsly.write_json(folder / "student.json", student_card(plan))
     if "fast.cfg" in configs:
         srsly.write_json(folder / "cascade.json", cascade_card(plan))
+    of_base = {"map": str(plan.base_map), "fill": plan.fill or ""}
     values = {
         "lang": plan.nlp.lang,
         "name": plan.name,
@@ -74,7 +69,7 @@ def _write_files(plan: Plan, folder: Path) -> None:
         "dev_share": DEV_SHARE,
         "base": plan.base and BASE,
         "filler": filler_of(plan),
-        "fill_options": f" {_argument('map', str(plan.base_map))}" if plan.base_map else "",
+        "fill_options": "".join(f" {_argument(*pair)}" for pair in of_base.items() if pair[1]),
         "vectors": plan.vectors and VECTORS,
         "transformer": bool(plan.transformer),
         "teaches": "fast.cfg" in configs,
@@ -123,7 +118,8 @@ def _copy_data(plan: Plan, role: str, folder: Path) -> str:
     if (source := plan.files.get(role)) is None:
         write_docbin(plan.docs[role], folder / (name := f"assets/{role}.spacy"))
         return name
-    files = [each for file in find_files(source)[0] for each in (file, *companions_of(file))]
+    found = find_files(source, plan.reading.unfinished).read
+    files = list(dict.fromkeys(each for file in found for each in (file, *companions_of(file))))
     if files == [source]:
         # The ending may tell the format.
         ending = ending_of(source) if re.fullmatch(r"[.a-z0-9]+", ending_of(source)) else ".conll"

@@ -19,6 +19,7 @@ _BLOCK = {
     "table", "tbody", "td", "textarea", "tfoot", "th", "thead", "title", "tr", "ul",
 }
 # fmt: on
+ELEMENTS = _INLINE | _BLOCK | {"script"}
 _NAME = r"[A-Za-z][A-Za-z0-9]*+(?:[:_-][A-Za-z0-9]++)*+"
 # No part runs on past the next opening of its kind, so unclosed ones take linear time.
 _TAG = re.compile(

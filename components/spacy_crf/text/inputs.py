@@ -7,7 +7,6 @@ import numpy as np
 
 from .windows import Windows, window_blocks
 
-UNKNOWN_WORD = 0
 PADDING = 0  # the character that a filter sees beyond the ends of a word
 # A sentence of over WINDOW + 2 * CONTEXT words is read in overlapping windows.
 WINDOW, CONTEXT = 96, 16
@@ -21,11 +20,12 @@ HEADS, REACH, TOPIC_PRIOR, TOPIC_SCALE = 4, 3, 20, 3
 class WordFeatures(NamedTuple):
     """One row for each distinct word."""
 
-    ids: np.ndarray  # (words,)
+    ids: np.ndarray  # (words, rows of the embedding that are summed)
     chars: np.ndarray  # of word after word
     n_chars: np.ndarray  # (words,)
     flags: np.ndarray  # (words, flags)
     vectors: np.ndarray  # (words, slots, width), zero where there is none. On a GPU, cupy's
+    drop_rates: np.ndarray | None = None  # (words,) how often training hides each one's embedding
 
     def char_windows(self, kernel: int) -> np.ndarray:
         """(characters, kernel): what a filter sees when it is centred on each character."""

@@ -34,7 +34,7 @@ _IN_LINE = re.compile(
     rf"""(?P<link>!?\[)(?=[^\[\]]{{0,500}}\]{_TARGET}) | (?P<target>\]{_TARGET})
       | (?P<footnote>\[\^\w{{1,20}}\]:?) | (?P<data_end>\]\]>)
       | (?P<opens><)(?:{_ADDRESS})(?P<closes>>)
-      | ://[^\s<>\[\]|*`]*[^\W_]  # the marks in a URL are its own
+      | ://(?:[^\s<>\[\]|*`]*[^\W_] | [^\s<>\[\]|*`]*+)  # the marks in a URL are its own
       | (?P<border>[|¦{_DRAWN}]+ | ={{4,}} | -{{4,}} | _{{4,}} | \*{{4,}} | \.{{5,}})
       | (?<!\w)(?P<code>`)[^`\n]{{1,200}}(?P<code_end>`)(?!\w)
       | (?P<emphasis>\*{{2,3}} | ~~ | (?<![\w*])[*_]++(?=\S) | (?<=\S)(?<![*_])[*_]++(?![\w*]))""",

@@ -18,7 +18,7 @@ from spacy.util import dot_to_object, fix_random_seed, resolve_dot_names
 
 from ..credits import CROSS_VALIDATED, ON_DEV
 from ..data.docbin import write_docbin
-from ..data.vectors import save_pipeline
+from ..data.saving import save_pipeline
 from ..entities import entities_of
 from ..errors import InputError
 from ..evaluation.scores import as_performance

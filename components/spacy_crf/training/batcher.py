@@ -37,7 +37,10 @@ def create_run_batcher(
         if shuffle_sentences:
             examples = map(_shuffled, examples)
         runs = [
-            run for example in examples if len(example) for run in cut_runs(example, run_length)
+            run
+            for example in examples
+            if len(example)
+            for run in cut_runs(example, run_length, longest=size // 2)
         ]
         if not runs:
             return
@@ -67,8 +70,13 @@ def _shuffled(example: Example) -> Example:
     return Example(reordered(predicted, sentences), reordered(reference, sentences))
 
 
-def cut_runs(example: Example, run_length: int, chance: Any = random) -> list[Example]:
-    """Cut near every `run_length` tokens, at a sentence's start if one is near."""
+def cut_runs(
+    example: Example, run_length: int, chance: Any = random, longest: int = _LONG_SENTENCE
+) -> list[Example]:
+    """Cut near every `run_length` tokens, at a sentence's start if one is near.
+
+    A short run grows by up to `longest` tokens, to end with its sentence.
+    """
     predicted, reference = example.predicted, example.reference
     n_runs = round(len(predicted) / run_length)
     if n_runs < 2:
@@ -85,7 +93,9 @@ def cut_runs(example: Example, run_length: int, chance: Any = random) -> list[Ex
     cuts = np.searchsorted(here, targets)
     next_sentence = np.append(sentences, len(here))[np.searchsorted(sentences, cuts)]
     here, there = np.append(here, len(predicted)), np.append(there, len(reference))
-    reach = stride / 2 if run_length > _LONG_SENTENCE else _LONG_SENTENCE
+    reach = (
+        stride / 2 if run_length > _LONG_SENTENCE else max(min(longest, _LONG_SENTENCE), stride / 2)
+    )
     cuts = np.where(here[next_sentence] - targets < reach, next_sentence, cuts)
     cuts = np.unique([0, *cuts, len(here) - 1])
     return list(map(Example, pieces(predicted, here[cuts]), pieces(reference, there[cuts])))

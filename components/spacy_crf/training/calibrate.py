@@ -1,5 +1,6 @@
 """Fits the two numbers that make confidence match accuracy on text that was held out."""
 
+import copy
 import functools
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -11,6 +12,7 @@ from spacy.training import Example
 from spacy.util import resolve_dot_names
 
 from ..crf.lattice import Lattice
+from ..data.saving import save_pipeline
 from ..pipeline.ner import UNCALIBRATED, CRFEntityRecognizer
 
 # Enough for two numbers, and it bounds what every checkpoint costs.
@@ -30,18 +32,19 @@ class _Cases(NamedTuple):
 
 
 def create_calibrate_callback() -> Callable[[Language], Language]:
-    """For `[training.before_to_disk]`."""
+    """For `[training.before_to_disk]`. What it gives is saved without the corpus's words."""
     examples: list[Example] = []
 
     def calibrate(nlp: Language) -> Language:
-        if not any(isinstance(pipe, CRFEntityRecognizer) for _, pipe in nlp.pipeline):
-            return nlp
-        if not examples:
-            config = nlp.config.interpolate()
-            (corpus,) = resolve_dot_names(config, [config["training"]["dev_corpus"]])
-            examples.extend(first_examples(corpus(nlp)))
-        fit_calibration(nlp, examples, nlp.config["training"]["frozen_components"])
-        return nlp
+        if any(isinstance(pipe, CRFEntityRecognizer) for _, pipe in nlp.pipeline):
+            if not examples:
+                config = nlp.config.interpolate()
+                (corpus,) = resolve_dot_names(config, [config["training"]["dev_corpus"]])
+                examples.extend(first_examples(corpus(nlp)))
+            fit_calibration(nlp, examples, nlp.config["training"]["frozen_components"])
+        saved = copy.copy(nlp)  # `spacy train` has no other hook into its saving
+        vars(saved)["to_disk"] = functools.partial(save_pipeline, nlp)
+        return saved
 
     return calibrate
 

@@ -12,8 +12,8 @@ from spacy.language import Language
 from thinc.api import Config
 
 from ..errors import InputError
-from ..files import atomic_output
 from ..layers.bridge import Bridge
+from ..outputs import atomic_output
 
 _PROGRESS = "progress.msgpack"
 

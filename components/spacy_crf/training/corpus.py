@@ -29,8 +29,8 @@ def create_corpus(
     def docs(nlp: Language) -> Iterator[Doc]:
         if path is None:
             raise InputError("a corpus has no path: set --paths.train and --paths.dev")
-        files, _ = find_files(Path(path))
-        if files[0].suffix != ".spacy":
+        files = find_files(Path(path)).read
+        if any(file.suffix != ".spacy" for file in files):
             yield from converted(nlp)
             return
         for file in files:  # one at a time, for a corpus that is streamed

@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import joblib
 import numpy as np
 import spacy
 import torch
@@ -16,9 +15,10 @@ from spacy.util import fix_random_seed, load_model_from_config, registry
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
-from ..data.vectors import save_pipeline
+from ..data.saving import save_pipeline
 from ..layers.transformer import QuantizedBridge
 from ..pipeline.base import CRFPipe
+from ..processes import in_processes
 from .checkpoint import trained_pipes
 from .divergence import check_step
 from .loop import PASSED_ON, training_settings
@@ -50,8 +50,8 @@ class Workshop:
         """A pipeline for each list of examples' numbers. It tags only Docs that have states."""
         # The largest first, so that no process is left alone with one at the end.
         order = sorted(range(len(samples)), key=lambda at: -len(samples[at]))
-        jobs = (joblib.delayed(_fit)(self._folder, samples[at], sourced) for at in order)
-        running = joblib.Parallel(min(self._workers, len(order)), return_as="generator")(jobs)
+        jobs = [(self._folder, samples[at], sourced) for at in order]
+        running = in_processes(_fit, jobs, self._workers)
         saved = dict(zip(order, tqdm(running, "Training", len(order), unit="model"), strict=True))
         return [self._loaded(saved[at]) for at in range(len(order))]
 
@@ -86,7 +86,8 @@ def _fit(folder: Path, numbers: list[int], sourced: Collection[str]) -> bytes:
             # Less text is learnt in fewer steps, though not in as few passes.
             share = sum(map(len, examples)) / sum(map(len, stock))
             replace(length, min_steps=round(length.min_steps * share**0.5)).set_steps(nlp, examples)
-        settings = training_settings(nlp) | {"patience": 0}
+        settings = training_settings(nlp)
+        settings["patience"] = 0
         steps = loop.train_while_improving(
             nlp,
             settings["optimizer"],

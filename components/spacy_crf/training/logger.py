@@ -7,7 +7,7 @@ import srsly
 from spacy.language import Language
 from spacy.training.loggers import console_logger_v3
 
-from ..files import atomic_output
+from ..outputs import atomic_output
 
 LOG_NAME = "log.jsonl"
 

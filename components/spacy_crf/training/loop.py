@@ -15,8 +15,8 @@ from spacy.schemas import ConfigSchemaTraining
 from spacy.training import loop
 from spacy.util import fix_random_seed, registry, resolve_dot_names
 
-from ..data.vectors import save_pipeline
-from ..files import atomic_output
+from ..data.saving import save_pipeline
+from ..outputs import atomic_output
 from .checkpoint import Checkpoint, Progress
 from .divergence import check_step
 

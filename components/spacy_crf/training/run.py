@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from filelock import FileLock, Timeout
 from spacy.language import Language
 from spacy.training.initialize import init_nlp
 from spacy.util import get_sourced_components, load_config
@@ -16,7 +15,7 @@ from threadpoolctl import threadpool_limits
 from ..credits import is_accurate
 from ..data.vectors import check_saved_vectors
 from ..errors import InputError
-from ..files import atomic_output, finished_entries, move_entries
+from ..outputs import atomic_output, locked, move_entries
 from .accurate import cross_validate, train_accurate
 from .checkpoint import Checkpoint
 from .dev_set import check_dev_set
@@ -25,7 +24,7 @@ from .held_out import HELD_OUT_NAME, Opinion
 from .logger import LOG_NAME
 from .loop import train_loop
 
-_OUTPUTS = {"model-best", "model-last", LOG_NAME, HELD_OUT_NAME}
+OUTPUTS = {"model-best", "model-last", LOG_NAME, HELD_OUT_NAME}
 
 
 def train(
@@ -38,10 +37,6 @@ def train(
     folds: int | None = None,
 ) -> None:
     """`spacy train`, but `output` appears only once training has finished."""
-    if output.is_file():
-        raise InputError("is a file; name a folder to write", output)
-    if not {path.name for path in finished_entries(output)} <= _OUTPUTS:
-        raise InputError("holds other files than a training run's; choose another folder", output)
     if gpu_id >= 0:
         try:
             require_gpu(gpu_id)
@@ -85,12 +80,25 @@ def _torch_threads(threads: int) -> Iterator[ExitStack]:
         yield limits
 
 
+def paths_in(config_path: Path, overrides: dict[str, Any]) -> list[Any]:
+    """What a run reads, but for the components that it goes on from, which it may replace."""
+    with _faults_of(config_path):
+        paths = load_config(config_path, overrides=overrides).interpolate().get("paths", {})
+    return [paths.get(name) for name in ("train", "dev", "model_labelled")]
+
+
 def _initialize(config_path: Path, overrides: dict[str, Any], gpu_id: int) -> Language:
-    try:
+    with _faults_of(config_path):
         config = load_config(config_path, overrides=overrides)
         if vectors := config.interpolate().get("initialize", {}).get("vectors"):
             check_saved_vectors(vectors)
         return init_nlp(config, use_gpu=gpu_id)
+
+
+@contextmanager
+def _faults_of(config_path: Path) -> Iterator[None]:
+    try:
+        yield
     except ConfigValidationError as error:
         brief = ConfigValidationError.from_error(error, show_config=False)
         raise InputError(brief.text.strip(), config_path) from None
@@ -102,11 +110,7 @@ def _train_with_checkpoints(nlp: Language, output: Path) -> None:
     folder = output.resolve().with_name(f"{output.resolve().name}.checkpoint")
     checkpoint = Checkpoint(folder, nlp.config)
     try:
-        lock = FileLock(folder / "lock").acquire(blocking=False)
-    except Timeout:
-        raise InputError("is in use by another run; stop that one first", folder) from None
-    try:
-        with lock:
+        with locked(folder):
             train_loop(nlp, checkpoint.outputs, checkpoint)
             with atomic_output(output) as draft:
                 draft.mkdir()

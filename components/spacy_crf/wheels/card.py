@@ -7,9 +7,10 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from ..credits import CHOSEN_ON_DEV, CROSS_VALIDATED
+from ..credits import CHOSEN_ON_DEV, CROSS_VALIDATED, OF_EACH_SOURCE
 from ..errors import InputError
 from ..evaluation.scores import as_performance
+from ..evaluation.tables import overlap_in_words
 
 _TEXT_FIELDS = ("description", "author", "email", "url", "license", "notes", "scored_on")
 _SCORES = "p", "r", "f"
@@ -18,10 +19,11 @@ _ASSET_FIELDS = ("path", "stamp")  # the fetch step's record of the vectors serv
 logger = logging.getLogger(__name__)
 
 
-def describe_model(model: Path, cards: Sequence[Path], metrics: Path | None) -> dict[str, Any]:
+def describe_model(
+    meta: dict[str, Any], cards: Sequence[Path], metrics: Path | None
+) -> dict[str, Any]:
     """The model's meta with the cards laid over it, in order. Their sources add up."""
-    meta = _read_object(model / "meta.json")
-    meta.pop("scored_on", None)
+    meta = {key: value for key, value in meta.items() if key != "scored_on"}
     for path in cards:
         card = read_card(path)
         meta["sources"] = [*(meta.get("sources") or []), *card["sources"]]
@@ -32,13 +34,14 @@ def describe_model(model: Path, cards: Sequence[Path], metrics: Path | None) -> 
             meta[key] = card[key] if key == "notes" else " ".join(card[key].split())
     if metrics:
         meta["performance"] = _performance(metrics, _prefix(meta))
-    else:
+        meta["overlap"] = read_object(metrics).get("overlap")
+    elif meta.get("license") != OF_EACH_SOURCE:
         meta["scored_on"] = meta.get("validation", {}).get("scored_on", CHOSEN_ON_DEV)
     return meta
 
 
 def read_card(path: Path) -> dict[str, Any]:
-    card = _fields(_read_object(path))
+    card = _fields(read_object(path))
     sources = card.get("sources", [])
     if not isinstance(sources, list) or not all(map(_is_source, sources)):
         raise InputError('"sources" must be a list of objects, each with a "name"', path)
@@ -52,7 +55,7 @@ def _fields(record: dict[str, Any]) -> dict[str, Any]:
     return {k.lower().replace("licence", "license"): v for k, v in record.items() if v is not None}
 
 
-def _read_object(path: Path) -> dict[str, Any]:
+def read_object(path: Path) -> dict[str, Any]:
     try:
         value = json.loads(path.read_bytes())
     except FileNotFoundError:
@@ -77,7 +80,7 @@ def _prefix(meta: dict[str, Any]) -> str:
 
 def _performance(path: Path, prefix: str) -> dict[str, Any]:
     """The scores of `spacy-crf evaluate`, under spaCy's names."""
-    metrics = _read_object(path)
+    metrics = read_object(path)
     try:
         if "accuracy" in metrics:
             return {f"{metrics['attribute']}_acc": float(metrics["accuracy"])}
@@ -108,8 +111,8 @@ def render_readme(meta: dict[str, Any]) -> str:
         keys = ("name", "author", "license", "url")
         rows = [[source.get(key, "") for key in keys] for source in meta["sources"]]
         parts += ["## Sources", _table(("Source", "By", "Terms", "Address"), rows)]
-    if meta.get("notes"):
-        parts += ["## Notes", meta["notes"]]
+    if meta.get("notes") or meta.get("holds"):
+        parts += ["## Notes", meta.get("notes"), meta.get("holds")]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
@@ -128,7 +131,8 @@ def _scores_section(meta: dict[str, Any]) -> list[str]:
         for label, scores in [*per_type, ("All", overall)]
     ]
     table = _table(("Type", "Precision", "Recall", "F1", "Entities"), rows)
-    return ["## Scores", scored_on, table, *_interval(meta), *accuracies]
+    overlap = overlap_in_words(meta["overlap"]) if meta.get("overlap") else ""
+    return ["## Scores", scored_on, table, overlap, *_interval(meta), *accuracies]
 
 
 def _interval(meta: dict[str, Any]) -> list[str]:

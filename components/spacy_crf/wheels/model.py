@@ -1,5 +1,6 @@
 """Builds a model's wheel with `spacy package`, and puts the library's beside it."""
 
+import hashlib
 import re
 import shutil
 import subprocess
@@ -13,17 +14,20 @@ import spacy
 import srsly
 from packaging.version import InvalidVersion, Version
 from spacy.cli.package import package
+from spacy.language import Language
 from spacy.util import load_config
 
 from ..credits import FROZEN, QUANTIZED, TRANSFORMER, encoder_credits, encoders_in
+from ..data.saving import forget_words
 from ..errors import InputError
 from ..extras import require_extra
-from ..files import atomic_output, finished_entries, writing
 from ..installs import FULL, LIGHT
 from ..layers.stored import check_parameters
-from .card import describe_model, render_readme
+from ..outputs import atomic_output, writing
+from .card import describe_model, read_object, render_readme
 from .library import write_library_wheel
-from .light import drop_strings
+from .light import needs_no_spellings
+from .parts import our_components, own_meta, sign_components
 from .requirements import model_requirements
 
 
@@ -32,7 +36,7 @@ def write_wheels(
     output: Path,
     *,
     name: str,
-    version: str,
+    version: str | None,
     cards: Sequence[Path] = (),
     metrics: Path | None = None,
     light: Path | None = None,
@@ -45,16 +49,16 @@ def write_wheels(
     if not all((model / file).is_file() for file in ("meta.json", "config.cfg")):
         raise InputError("is no spaCy pipeline; name a folder such as model-best", model)
     outputs = {FULL: output} | ({LIGHT: light} if light else {})
-    if light:
-        _check_apart(output, light)
-    for folder in outputs.values():
-        _check_replaceable(folder)
-    meta = describe_model(model, cards, metrics)
+    saved = read_object(model / "meta.json")
     with _loading(model):
-        lang = meta["lang"]
+        lang = saved["lang"]
         config = load_config(model / "config.cfg", interpolate=True)
         pretrained = encoder_credits(config)
-        _check_shared_encoders(model, config["components"])
+        nlp = spacy.load(model)
+        _check_shared_encoders(nlp, model)
+        saved = own_meta(saved, nlp)
+    meta, ours = describe_model(saved, cards, metrics), our_components(nlp, added=False)
+    del nlp  # `spacy package` loads it again
     kinds = {"transformers": [TRANSFORMER], "onnx": [QUANTIZED, FROZEN]}
     extras = [extra for extra, kind in kinds.items() if any(encoders_in(config, *kind))]
     if light and "transformers" in extras:
@@ -62,7 +66,7 @@ def write_wheels(
         raise InputError(f"has a transformer, which needs torch; {advice}", model)
     meta["name"] = model_name(name, lang)
     try:
-        meta["version"] = str(Version(version))
+        meta["version"] = str(Version(version or f"0.1.0+{_digest(model)}"))
     except InvalidVersion:
         raise InputError(f"{version!r} is not a version, such as 1.0.0") from None
     meta["sources"] = meta.get("sources") or []
@@ -74,12 +78,15 @@ def write_wheels(
         drafts = {key: stack.enter_context(atomic_output(path)) for key, path in outputs.items()}
         with writing(output, drafts[FULL].parent):
             source = stack.enter_context(_package_source(model, meta, drafts[FULL].parent))
+            forget_words(_pipeline_in(source))
+            sign_components(_pipeline_in(source), ours, meta)
         for distribution, draft in drafts.items():
             with writing(outputs[distribution], draft):
                 draft.mkdir()
                 _require_library(source, distribution, extras)
-                if distribution == LIGHT:  # the last to be built from this source
-                    drop_strings(_pipeline_in(source))
+                # The light one is the last to be built from this source.
+                if distribution == LIGHT and needs_no_spellings(model):
+                    forget_words(_pipeline_in(source), of_vectors_too=True)
                 built = _build_wheel(source, draft, model), write_library_wheel(draft, distribution)
             written += [outputs[distribution] / wheel.name for wheel in built]
     return written
@@ -96,29 +103,26 @@ def model_name(name: str, lang: str) -> str:
     return name
 
 
-def _check_shared_encoders(model: Path, components: dict[str, Any]) -> None:
+def _digest(model: Path) -> str:
+    """Tells models of one version apart, or pip would not replace the older by the newer."""
+    digest = hashlib.sha256()
+    for file in sorted(filter(Path.is_file, model.glob("*/*"))):
+        if file.name != "strings.json":
+            digest.update(file.read_bytes())
+    return f"m{digest.hexdigest()[:8]}"
+
+
+def are_wheels(names: set[str]) -> bool:
+    """Whether they are the two that an earlier run wrote."""
+    has_library = any(name.startswith(("spacy_crf-", "spacy_crf_light-")) for name in names)
+    return has_library and len(names) <= 2 and all(name.endswith(".whl") for name in names)
+
+
+def _check_shared_encoders(nlp: Language, folder: Path) -> None:
     """Our components check their own weights as they load, and spaCy's do not."""
-    names = [name for name, settings in components.items() if settings.get("factory") == "tok2vec"]
-    if names:
-        shared: dict[str, Any] = dict(spacy.load(model).components)
-        for name in names:
-            check_parameters(shared[name].model, str(model / name / "model"))
-
-
-def _check_apart(output: Path, light: Path) -> None:
-    one, other = output.resolve(), light.resolve()
-    if one.is_relative_to(other) or other.is_relative_to(one):
-        raise InputError(f"overlaps with {output}; give --light a folder beside that one", light)
-
-
-def _check_replaceable(output: Path) -> None:
-    if output.is_file():
-        raise InputError("is a file; name a folder for the two wheels", output)
-    names = [entry.name for entry in finished_entries(output) if entry.name != ".DS_Store"]
-    libraries = [name for name in names if name.startswith(("spacy_crf-", "spacy_crf_light-"))]
-    ours = len(names) <= 2 and libraries and all(name.endswith(".whl") for name in names)
-    if names and not ours:
-        raise InputError("holds other files than a model's wheels; choose another folder", output)
+    for name, pipe in nlp.components:
+        if nlp.get_pipe_config(name)["factory"] == "tok2vec":
+            check_parameters(pipe.model, str(folder / name / "model"))  # type: ignore[attr-defined]
 
 
 @contextmanager

@@ -39,7 +39,7 @@ def render_audit(
         data=summarise_data(describe(corpus)),
         heading="Every suspect",
         explanation="Missed: the model finds an entity where none is annotated. Spurious: it finds "
-        "none where one is.",
+        "none where one is. Split: it finds one where several are. Merged: several where one is.",
         labels=sorted({entity.label for entity in corpus.entities + suggested}),
         is_rated=True,
         errors=errors | {"sides": ["annotated", "suggested"], "measure": "score"},

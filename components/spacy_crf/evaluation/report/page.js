@@ -19,6 +19,10 @@ const controls = [...byId("filters").elements];
 const labelOf = (entity) => entity?.[2] ?? "O";
 let shown = [];
 let first = 0;
+let sought = "";
+const isLetter = (character) => /[\p{L}\p{N}]/u.test(character ?? "");
+const placesIn = (text, words) => [...text.matchAll(new RegExp(words.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "g"))].map((m) => m.index);
+const isWhole = (text, at) => !isLetter(text[at - 1]) && !isLetter(text[at + sought.length]);
 
 function element(tag, className, ...children) {
   const node = document.createElement(tag);
@@ -38,8 +42,34 @@ function drawPieces(pieces, focus) {
   });
 }
 
+// Folding changes lengths, so each folded character keeps the node and the offsets that it came from.
+function markSought(sentence) {
+  const walker = document.createTreeWalker(sentence, NodeFilter.SHOW_TEXT);
+  const sources = [];
+  let folded = "";
+  for (let node; (node = walker.nextNode()); ) {
+    if (node.parentNode.tagName === "B") continue;
+    for (const { 0: piece, index } of node.data.matchAll(/\s+|.\p{M}*/gu)) {
+      const own = fold(piece);
+      folded += own;
+      sources.push(...Array(own.length).fill([node, index, index + piece.length]));
+    }
+  }
+  for (const at of placesIn(folded, sought).reverse()) {
+    const stretches = new Map();
+    for (const [node, start, end] of sources.slice(at, at + sought.length)) stretches.set(node, [stretches.get(node)?.[0] ?? start, end]);
+    for (const [node, [start, end]] of stretches) {
+      const range = new Range();
+      range.setStart(node, Math.min(start, node.length));
+      range.setEnd(node, Math.min(end, node.length));
+      range.surroundContents(element("span", "sought"));
+    }
+  }
+}
+
 function drawSide(side, pieces, focus) {
   const sentence = element("span", "sentence", ...drawPieces(pieces, focus));
+  if (sought) markSought(sentence);
   sentence.dir = "auto";
   return element("p", ["gold", "predicted"][side], element("span", "aside", sides[side]), sentence);
 }
@@ -68,14 +98,18 @@ function showPage(start) {
 
 function filter() {
   const { gold, predicted, type, kind, order, search } = Object.fromEntries(controls.map((c) => [c.id, c.value]));
-  const words = fold(search).trim();
+  sought = fold(search).trim();
   shown = errors
     .filter((error) => !kind || error.kind === kind)
     .filter((error) => !gold || labelOf(error.gold) === gold)
     .filter((error) => !predicted || labelOf(error.predicted) === predicted)
     .filter((error) => !type || [error.gold, error.predicted].map(labelOf).includes(type))
-    .filter((error) => sentences[error.excerpt].includes(words))
+    .filter((error) => sentences[error.excerpt].includes(sought))
     .sort(orders[order]);
+  if (sought) {
+    const hasWhole = sentences.map((text) => text.includes(sought) && placesIn(text, sought).some((at) => isWhole(text, at)));
+    shown.sort((a, b) => hasWhole[b.excerpt] - hasWhole[a.excerpt]);
+  }
   showPage(0);
   // The address holds the filters, so that it can be shared.
   const changed = controls.filter((c) => (c.options ? c.selectedIndex > 0 : c.value));
@@ -116,12 +150,14 @@ function save() {
 }
 
 const fromAddress = () => setFilters(Object.fromEntries(new URLSearchParams(location.hash.slice(1))));
-for (const cell of document.querySelectorAll("a[data-gold]")) {
-  cell.addEventListener("click", (event) => {
-    event.preventDefault();
-    setFilters(cell.dataset);
-    byId("browser").scrollIntoView();
-  });
+function followLink() {
+  fromAddress();
+  byId("browser").scrollIntoView();
+  byId("heading").focus({ preventScroll: true });
+}
+// A link to the address that the page has already changes no hash.
+for (const cell of document.querySelectorAll("a.cell")) {
+  cell.addEventListener("click", () => cell.hash === location.hash && followLink());
 }
 byId("filters").addEventListener("input", filter);
 byId("filters").addEventListener("submit", (event) => event.preventDefault());
@@ -129,5 +165,5 @@ byId("clear").addEventListener("click", () => setFilters({}));
 byId("save").addEventListener("click", save);
 byId("previous").addEventListener("click", () => showPage(first - PAGE_SIZE));
 byId("next").addEventListener("click", () => showPage(first + PAGE_SIZE));
-addEventListener("hashchange", fromAddress);
+addEventListener("hashchange", followLink);
 fromAddress();

@@ -1,22 +1,22 @@
 """Output that appears whole or not at all."""
 
-import errno
+import json
 import os
-import re
 import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock
 
-from .errors import InputError, NoRoomError
+from ..errors import InputError
+from .room import writing
 
 _DRAFT_PREFIX = ".partial-"
 # In each draft folder. The second is made once the first is held, so no new draft seems abandoned.
 _LOCK, _CLAIMED = f"{_DRAFT_PREFIX}lock", f"{_DRAFT_PREFIX}claimed"
-_NO_ROOM = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
 
 
 @contextmanager
@@ -55,6 +55,15 @@ def atomic_output(path: Path, *, tidy: bool = True) -> Iterator[Path]:
         draft.replace(target)
 
 
+def write_text(path: Path, text: str) -> None:
+    with atomic_output(path) as draft:
+        draft.write_text(text, encoding="utf-8")
+
+
+def write_json(path: Path, value: Any) -> None:
+    write_text(path, json.dumps(value, indent=2, ensure_ascii=False, allow_nan=False) + "\n")
+
+
 @contextmanager
 def draft_folder(parent: Path, output: Path) -> Iterator[Path]:
     """A hidden folder for the unfinished entries of `output`."""
@@ -66,7 +75,7 @@ def draft_folder(parent: Path, output: Path) -> Iterator[Path]:
 def _claimed_folder(parent: Path, output: Path, tidy: bool) -> Iterator[Path]:
     """Only a killed process leaves it behind, and the system then frees its lock."""
     with ExitStack() as held:
-        try:
+        with unwritable(output):
             parent.mkdir(parents=True, exist_ok=True)
             if tidy:
                 clear_drafts(parent)
@@ -74,11 +83,18 @@ def _claimed_folder(parent: Path, output: Path, tidy: bool) -> Iterator[Path]:
             held.callback(shutil.rmtree, folder, ignore_errors=True)
             held.enter_context(FileLock(folder / _LOCK))
             (folder / _CLAIMED).touch()
-        except (FileExistsError, NotADirectoryError):
-            raise InputError("cannot be written: one of its folders is a file", output) from None
-        except OSError as error:
-            raise InputError(f"cannot be written: {error.strerror}", output) from None
         yield folder
+
+
+@contextmanager
+def unwritable(output: Path) -> Iterator[None]:
+    """Says why, if making its folders fails."""
+    try:
+        yield
+    except (FileExistsError, NotADirectoryError):
+        raise InputError("cannot be written: one of its folders is a file", output) from None
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror}", output) from None
 
 
 def clear_drafts(folder: Path) -> None:
@@ -98,35 +114,3 @@ def finished_entries(folder: Path) -> list[Path]:
 def move_entries(source: Path, target: Path) -> None:
     for entry in finished_entries(source):
         entry.rename(target / entry.name)
-
-
-@contextmanager
-def writing(path: Path, draft: Path | None = None) -> Iterator[None]:
-    """Names the file when room runs out, which a failed `write` does not do.
-
-    A file in `draft` is given the name that it would have had in `path`.
-    """
-    try:
-        yield
-    except (OSError, RuntimeError) as error:
-        if (cause := _lack_of_room(error)) is None:
-            raise
-        place = Path(cause.filename2 or cause.filename or path)
-        if draft and place.absolute().is_relative_to(draft.absolute()):
-            place = path / place.absolute().relative_to(draft.absolute())
-        raise NoRoomError(cause.errno, cause.strerror, str(place)) from None
-
-
-def _lack_of_room(error: BaseException | None) -> OSError | None:
-    """Three of the libraries that write for us each hide the system's error in their own way."""
-    if isinstance(error, RuntimeError):  # torch.save
-        return _lack_of_room(error.__context__)
-    if isinstance(error, shutil.Error) and isinstance(error.args[0], list):  # copytree
-        _, copy, reason = error.args[0][0]
-        codes = (code for code in _NO_ROOM if os.strerror(code) in reason)
-        return next((OSError(code, os.strerror(code), copy) for code in codes), None)
-    if not isinstance(error, OSError):
-        return None
-    if re.fullmatch(r"\d+ requested and \d+ written", str(error)):  # numpy.save
-        return OSError(errno.ENOSPC, "only a part was written")
-    return error if error.errno in _NO_ROOM else None

@@ -1,0 +1,37 @@
+"""Saves a pipeline without the words that it has met, which spaCy would save with it."""
+
+import errno
+from pathlib import Path
+
+import numpy as np
+import srsly
+from spacy.language import Language
+from spacy.strings import get_string_id
+from spacy.symbols import IDS
+
+from ..errors import NoRoomError
+
+
+def save_pipeline(nlp: Language, folder: str | Path) -> None:
+    Language.to_disk(nlp, folder)  # `nlp.to_disk` may be this very function
+    if (table := Path(folder, "vocab", "vectors")).exists():
+        try:  # NumPy says nothing when room runs out in a table's last few kilobytes
+            np.load(table, mmap_mode="r")
+        except (ValueError, EOFError):
+            raise NoRoomError(errno.ENOSPC, "only a part was written", str(table)) from None
+    forget_words(Path(folder))
+
+
+def forget_words(pipeline: Path, *, of_vectors_too: bool = False) -> None:
+    """Leave in a saved pipeline's strings only its labels, and the words of its vectors.
+
+    Those stay only if all are there. Some of them would be the ones that the pipeline has met.
+    """
+    file, key2row = pipeline / "vocab" / "strings.json", pipeline / "vocab" / "key2row"
+    labels = srsly.read_json(pipeline / "meta.json").get("labels") or {}
+    kept = {label for listed in labels.values() for label in listed}
+    if not of_vectors_too and key2row.exists() and file.exists():
+        keys = srsly.read_msgpack(key2row).keys() - {*IDS.values()}  # which are never saved
+        words = [word for word in srsly.read_json(file) if get_string_id(word) in keys]
+        kept.update(words if len(words) == len(keys) else ())
+    srsly.write_json(file, sorted(kept))
