@@ -36,8 +36,8 @@ FILES = {
     "numbers.jsonl": records(lambda name: {"document": name, "tokens": [name], "ner_tags": [1]}),
     "outside.jsonl": records(
         lambda name: {
-            "text": f"{name} b",
-            "label": [[0, 99, "X"], [len(name) + 1, len(name) + 2, "X"]],
+            "text": f"{name} b c",
+            "label": [[len(name) + 3, 99, "X"], [0, len(name), "X"]],
         }
     ),
     "spelling.conll": articles("{} B-PER\nJan B-per"),
