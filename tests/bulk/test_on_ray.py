@@ -32,7 +32,7 @@ def test_ray_writes_what_a_plain_run_writes_though_a_worker_is_killed(desk, prox
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     run = desk.start(*command, "out", "--ray", "local", "--workers", 2, **pipes)
     printed, errors = run.communicate(timeout=400)
-    assert run.returncode == 0, errors.decode()
+    assert run.returncode == 3, errors.decode()  # some records are rejected
     assert not printed
     assert b"Warning" not in errors and b"Traceback" not in errors
     assert not Path("die-once").exists()

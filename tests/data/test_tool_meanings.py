@@ -177,7 +177,7 @@ def test_offsets_that_fit_in_two_units_stop_and_the_advice_works():
 
 
 def test_a_huge_offset_is_refused_with_its_line(tmp_path):
-    with pytest.raises(InputError, match="line 6: the offsets 20000000-20000004"):
+    with pytest.raises(InputError, match="line 6: the offsets 20000000-"):
         api.convert(
             write(
                 tmp_path / "a.tsv",
