@@ -6,24 +6,31 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from spacy.tokens import Doc, Span
+import numpy as np
+from spacy.tokens import Doc, Span, SpanGroup
 from spacy.util import minibatch
 from spacy.vocab import Vocab
 
 from ..text.layout import Layout
 from .notes import Place
 from .origins import set_origin
+from .spacing import Spaces, spaces_of
 from .tags import UNKNOWN, parse_tag, tags_to_spans
+
+_ATTRIBUTES = (
+    *("SENT_START", "TAG", "POS", "MORPH", "LEMMA", "DEP"),
+    *("ENT_IOB", "ENT_TYPE", "ENT_KB_ID", "ENT_ID"),
+)
 
 logger = logging.getLogger(__name__)
 
 
 class TaggedSentence(NamedTuple):
-    """One entry a word in each. The middle four are as `Doc` takes them."""
+    """One entry a word in each. `tags`, `pos` and `lemmas` are as `Doc` takes them."""
 
     words: list[str]
     entities: list[str]
-    spaces: list[bool] | None = None
+    spaces: Spaces | None = None
     tags: list[str] | None = None
     pos: list[str] | None = None
     lemmas: list[str] | None = None
@@ -40,19 +47,27 @@ def cut_into_docs(
     return list(minibatch(sentences, n_sents))
 
 
+def entities_in(words: Sequence[str], tags: Sequence[str]) -> Iterator[tuple[int, int, str]]:
+    """As `tags_to_spans`, without the tokens at their ends that are spaces."""
+    for start, end, label in tags_to_spans(tags):
+        if visible := [at for at in range(start, end) if words[at].strip(" ")]:
+            yield visible[0], visible[-1] + 1, label
+
+
 def make_doc(vocab: Vocab, sentences: Sequence[TaggedSentence], place: Place) -> Doc:
     columns: dict[str, Any] = {
         name: [value for sentence in sentences for value in getattr(sentence, name)]
-        for name in ("words", "spaces", "tags", "pos", "lemmas")
+        for name in ("words", "tags", "pos", "lemmas")
         if all(getattr(sentence, name) is not None for sentence in sentences)
     }
     starts: list[Any] = [i == 0 for sentence in sentences for i in range(len(sentence.words))]
-    doc = Doc(vocab, sent_starts=starts, **columns)
+    spaces = spaces_of([each.words for each in sentences], [each.spaces for each in sentences])
+    doc = Doc(vocab, spaces=spaces, sent_starts=starts, **columns)
     entities: list[Span] = []
     unknown: list[Span] = []
     offset = 0
     for sentence in sentences:
-        for start, end, label in tags_to_spans(sentence.entities):
+        for start, end, label in entities_in(sentence.words, sentence.entities):
             entities.append(Span(doc, offset + start, offset + end, label))
         for i, tag in enumerate(sentence.entities, offset):
             if parse_tag(tag)[0] == UNKNOWN:
@@ -60,6 +75,33 @@ def make_doc(vocab: Vocab, sentences: Sequence[TaggedSentence], place: Place) ->
         offset += len(sentence.words)
     doc.set_ents(entities, missing=unknown, default="outside")
     return set_origin(doc, place, (line for each in sentences for line in each.lines or ()))
+
+
+def respaced(doc: Doc) -> Doc:
+    """spaCy puts a space after each word of a Doc that was made without any, in every script."""
+    if not (doc.has_unknown_spaces and len(doc)):
+        return doc
+    words = [token.text for token in doc]
+    starts = np.flatnonzero(doc.to_array("SENT_START")[1:] == 1) + 1
+    sentences = [words[start:end] for start, end in pairwise([0, *starts, len(doc)])]
+    if (spaces := spaces_of(sentences)) is None:
+        return doc
+    attributes: Any = [name for name in _ATTRIBUTES if doc.has_annotation(name)]
+    if "DEP" in attributes:
+        attributes = ["HEAD", *(name for name in attributes if name != "SENT_START")]
+    new = Doc(doc.vocab, words, spaces)
+    new.from_array(["NORM", *attributes], doc.to_array(["NORM", *attributes]))  # type: ignore[list-item]
+    new.cats = doc.cats
+    for key, group in doc.spans.items():
+        spans = [Span(new, s.start, s.end, s.label, kb_id=s.kb_id, span_id=s.id) for s in group]
+        new.spans[key] = SpanGroup(new, name=group.name, attrs=group.attrs, spans=spans)
+    moved = {a.idx: b.idx for a, b in zip(doc, new, strict=True)}
+    moved |= {a.idx + len(a): b.idx + len(b) for a, b in zip(doc, new, strict=True)}
+    for key, value in doc.user_data.items():
+        if isinstance(key, tuple) and key[:1] == ("._.",):  # an extension, under its offsets
+            key = *key[:2], *(moved.get(at, at) for at in key[2:4]), *key[4:]
+        new.user_data[key] = value
+    return new
 
 
 def tagged_sentences(doc: Doc) -> Iterator[TaggedSentence]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..choices import Offsets
+from ..text.scripts import has_unspaced
 from .annotations import Annotation, MarkedSpan
 from .notes import Notes
 
@@ -103,6 +104,7 @@ def _fits(mark: MarkedSpan, text: str) -> bool:
         return False
     if mark.quote is not None:
         return fits_quote(mark, text)
-    cuts_word = any(0 < at < len(text) and text[at - 1 : at + 1].isalnum() for at in (start, end))
+    pairs = (text[at - 1 : at + 1] for at in (start, end) if 0 < at < len(text))
+    cuts_word = any(pair.isalnum() and not has_unspaced(pair) for pair in pairs)
     is_padded = text[start].isspace() or text[end - 1].isspace()
     return not (cuts_word or is_padded) and any(map(str.isalnum, text[start:end]))

@@ -1,27 +1,32 @@
 """Column files as Docs, and Docs as a column file."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice, repeat
 from pathlib import Path
 
+import regex
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from ...errors import InputError
 from ...text.parts_of_speech import UNIVERSAL_TAGS
 from ..alignment import CharSpan, set_entities, spans_of
-from ..docs import TaggedSentence, cut_into_docs, make_doc, tagged_sentences
+from ..docs import TaggedSentence, cut_into_docs, entities_in, make_doc, tagged_sentences
 from ..labels import NO_ENTITY
 from ..notes import Notes, Place
 from ..options import Reading
+from ..spacing import Spaces, spaces_in, spaces_of
 from ..spans import report_faults
-from ..tables import headings
 from ..tables.columns import ColumnFile
 from ..tables.rows import find_rows
-from ..tags import UNKNOWN, prefix_of, tags_to_spans
+from ..tables.spaces import given_spaces
+from ..tags import UNKNOWN, prefix_of
 from .base import File, Intake
 from .conllu import check_only_words, is_conllu
+
+_WORD = regex.compile(r"[\p{L}\p{N}\p{M}]+")
+_RESPACED = "CoNLL has words and no spaces, so {} text(s) lose their spacing"
 
 
 def read_table(text: str, path: Path) -> ColumnFile:
@@ -61,7 +66,8 @@ def _read_layers(
         for tokens in list(doc.sents):
             sentence, *inner = next(layers)
             origin += zip((token.idx for token in tokens), sentence.lines, strict=True)
-            for start, end, label in (each for tags in inner for each in tags_to_spans(tags)):
+            words = [token.text for token in tokens]
+            for start, end, label in (each for tags in inner for each in entities_in(words, tags)):
                 spans.append(CharSpan(tokens[start].idx, tokens[start:end].end_char, label))
         spans = [span._replace(label=span.label and reading.labels(span.label)) for span in spans]
         found = set_entities(doc, [span for span in spans if span.label != NO_ENTITY], reading)
@@ -76,7 +82,7 @@ def _table_docs(table: ColumnFile, vocab: Vocab, reading: Reading) -> list[Doc]:
     word_column = table.word_column(reading.word_column)
     tag_column = table.tag_column(reading.tag_column)
     pos_column = table.pos_column(reading.pos_column, word_column, tag_column)
-    words = table.cells(word_column)
+    words = table.words(word_column)
     pos = table.cells(pos_column, may_be_empty=True) if pos_column else None
     if pos_column and (pos_column - word_column) % (table.width + 1) == 0:
         raise InputError("--pos-column names the column of the words", table.path)
@@ -98,10 +104,10 @@ def column_docs(
     if words == tags:
         raise InputError("--word-column and --tag-column name the same column", table.path)
     tags = tags or [[UNKNOWN] * len(cells) for cells in words]
-    columns = zip(words, tags, _spaces(table), table.sentences, strict=True)
+    columns = zip(words, tags, given_spaces(table, words), table.sentences, strict=True)
     sentences = [TaggedSentence(*own, lines=sentence.lines) for *own, sentence in columns]  # type: ignore[arg-type, misc]
     if pos is not None:
-        pos = [["" if cell == "_" else cell for cell in cells] for cells in pos]
+        pos = [["" if cell in ("_", " ") else cell for cell in cells] for cells in pos]
         universal = {cell for cells in pos for cell in cells} <= {"", *UNIVERSAL_TAGS}
         sentences = [
             sentence._replace(tags=cells, pos=cells if universal else None)
@@ -115,29 +121,38 @@ def column_docs(
     return [make_doc(vocab, article, Place(table.path)) for article in articles]
 
 
-def _spaces(table: ColumnFile) -> list[list[bool] | None]:
-    """As HIPE marks them."""
-    for column in table.named(headings.MISC)[:1]:
-        cells = table.cells(column, may_be_empty=True)
-        return [["NoSpaceAfter" not in cell for cell in sentence] for sentence in cells]
-    return [None] * len(table.sentences)
-
-
 def conll_lines(docs: Iterable[Doc], path: Path, notes: Notes) -> Iterator[str]:
     for number, doc in enumerate(docs, 1):
-        place = Place(path, item=number)
-        is_respaced = doc.text.strip(" ") != " ".join(token.text for token in doc)
-        notes.add(
-            "CoNLL has words and no spaces, so {} text(s) lose their spacing", place, is_respaced
-        )
+        sentences = [(each, rows) for each in tagged_sentences(doc) if (rows := _rows_of(each))]
+        words = [[word for word, _ in rows] for _, rows in sentences]
+        texts = [_joined(each.words, each.spaces) for each, _ in sentences]
+        # Not every tool reads comments, so they stand only where words would be joined or cut.
+        needs_texts = _WORD.findall(_as_read(words)) != _WORD.findall(doc.text)
+        given = list(map(spaces_in, texts, words)) if needs_texts else []
+        is_respaced = _as_read(words, given) != doc.text.strip(" ")
+        notes.add(_RESPACED, Place(path, item=number), is_respaced)
         yield "-DOCSTART-\tO\n\n"
-        for words, tags, *_ in tagged_sentences(doc):
-            rows, opened = [], ""
-            for word, tag in zip(words, tags, strict=True):
-                if word.isspace():  # it has no row, so its B- passes to the next word
-                    opened = tag if prefix_of(tag) == "B" else opened
-                    continue
-                tag, opened = opened if opened and prefix_of(tag) == "I" else tag, ""
-                rows.append(f"{' '.join(word.split())}\t{tag}\n")
-            if rows:
-                yield "".join(rows) + "\n"
+        for text, (_, rows) in zip(texts, sentences, strict=True):
+            if needs_texts:
+                yield f"# text = {' '.join(text.split())}\n"
+            yield "".join(f"{word}\t{tag}\n" for word, tag in rows) + "\n"
+
+
+def _rows_of(sentence: TaggedSentence) -> list[tuple[str, str]]:
+    rows, opened = [], ""
+    for word, tag in zip(sentence.words, sentence.entities, strict=True):
+        if word.isspace():  # it has no row, so its B- passes to the next word
+            opened = tag if prefix_of(tag) == "B" else opened
+            continue
+        tag, opened = opened if opened and prefix_of(tag) == "I" else tag, ""
+        rows.append((" ".join(word.split()), tag))
+    return rows
+
+
+def _as_read(sentences: list[list[str]], given: Sequence[Spaces] = ()) -> str:
+    return _joined(list(chain(*sentences)), spaces_of(sentences, given)).strip(" ")
+
+
+def _joined(words: list[str], spaces: Spaces | None) -> str:
+    pairs = zip(words, spaces or repeat(True), strict=False)
+    return "".join(f"{word} " if space else word for word, space in pairs)

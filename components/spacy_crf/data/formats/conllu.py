@@ -14,6 +14,8 @@ from ...errors import InputError
 from ...text.parts_of_speech import UNIVERSAL_TAGS
 from ..docs import TaggedSentence, cut_into_docs, make_doc
 from ..notes import Place
+from ..spacing import spaces_in
+from ..tables.rows import TEXT_COMMENT
 from ..tags import UNKNOWN, is_known_tag, parse_tag
 from .base import File, Intake
 
@@ -49,6 +51,7 @@ class _Multiword(NamedTuple):
 class _Sentence:
     words: list[_Word] = field(default_factory=list)
     multiwords: list[_Multiword] = field(default_factory=list)
+    text: str = ""
 
 
 def _rows(text: str) -> Iterator[list[str]]:
@@ -88,15 +91,18 @@ def read_file(file: File, intake: Intake) -> list[Doc]:
         raise InputError("is CoNLL-U, so --pos-column must be 4 (UPOS), 5 (XPOS) or 0", path)
     first_places: dict[str, Place] = {}
     documents: list[list[_Sentence]] = [[]]
-    sentence = None
+    sentence, text = None, ""
     for number, line in enumerate(file.take_text().split("\n"), 1):
         if not line.strip() or NEW_DOC.match(line):
             if line.strip():
                 documents.append([])
             sentence = None
+        elif comment := TEXT_COMMENT.match(line):
+            text = comment[1]
         elif not _is_comment(line):
             if sentence is None:
-                documents[-1].append(sentence := _Sentence())
+                documents[-1].append(sentence := _Sentence(text=text))
+                text = ""
             with (place := Place(path, number)).blamed():
                 entity = _add_row(sentence, _cells(line), number, pos_column)
                 if label := parse_tag(entity or "O")[1]:
@@ -110,7 +116,8 @@ def read_file(file: File, intake: Intake) -> list[Doc]:
     has_tags = any(row.entity for s in sentences for row in s.words)
     has_tags |= any(row.entity for s in sentences for row in s.multiwords)
     outside = "O" if has_tags else UNKNOWN
-    read = [[_finish(s, outside, path) for s in document] for document in documents]
+    marks_spaces = not all(row.space for s in sentences for row in (*s.words, *s.multiwords))
+    read = [[_finish(s, outside, marks_spaces, path) for s in document] for document in documents]
     kept = [[sentence for sentence in document if sentence.words] for document in read]
     if len(documents) == 1:
         kept = cut_into_docs(kept[0], reading.n_sents, path, "# newdoc lines")
@@ -177,22 +184,26 @@ def _spread(tag: str, n_words: int) -> list[str]:
     return [f"{each}-{label}" for each in (first, *"I" * (n_words - 2), last)]
 
 
-def _finish(sentence: _Sentence, outside: str, path: Path) -> TaggedSentence:
+def _finish(sentence: _Sentence, outside: str, marks_spaces: bool, path: Path) -> TaggedSentence:
     words = sentence.words
-    forms, spaces = [word.form for word in words], [word.space for word in words]
+    forms = [word.form for word in words]
+    spaces: list[bool | None] = [word.space for word in words]
+    if not marks_spaces:
+        spaces = spaces_in(sentence.text, forms)
     entities = [word.entity for word in words]
     for line, first, last, form, space, entity in sentence.multiwords:
         if not first <= last <= len(words):
             raise InputError(f"the words {first} to {last} do not follow", path, line)
         # "zu" and "m" would spell their token; "de" and "el" do not spell "del".
         joined = "".join(forms[first - 1 : last]) == form
-        spaces[first - 1 : last] = [not joined] * (last - first) + [space]
+        spaces[first - 1 : last - 1] = [not joined] * (last - first)
+        spaces[last - 1] = space if marks_spaces else spaces[last - 1]
         if entity and not any(entities[first - 1 : last]):
             entities[first - 1 : last] = _spread(entity, last - first + 1)
     return TaggedSentence(
         forms,
         entities=[entity or outside for entity in entities],
-        spaces=spaces,
+        spaces=spaces if set(spaces) != {None} else None,
         tags=[word.tag for word in words],
         pos=[word.upos for word in words],
         lemmas=[word.lemma for word in words],

@@ -18,6 +18,7 @@ from ...outputs import atomic_output
 from ...shell import command_line
 from ..alignment import set_entities, spans_of
 from ..annotations import UNREAD_GROUP
+from ..docs import respaced
 from ..notes import Place
 from ..origins import fields_in, set_fields
 from ..spans import Faults, report_faults
@@ -31,9 +32,10 @@ def read_docbin(file: Path, vocab: Vocab) -> list[Doc]:
     # Only what has to be unpacked has a limit on its size.
     data = read_bytes(file) if file.suffix.lower() == ".gz" else file.read_bytes()
     try:
-        return list(DocBin().from_bytes(data).get_docs(vocab))
+        docs = list(DocBin().from_bytes(data).get_docs(vocab))
     except (ValueError, KeyError, TypeError):
         raise InputError("is not a DocBin, or is damaged", file) from None
+    return list(map(respaced, docs))
 
 
 def read_file(file: File, intake: Intake) -> list[Doc]:
@@ -94,7 +96,7 @@ def copied(docs: list[Doc], vocab: Vocab, keep_user_data: bool) -> list[Doc]:
                 k: dict(v) if type(v) is dict else v for k, v in doc.user_data.items()
             }
         set_fields(copy, fields_in(doc))
-    return copies
+    return list(map(respaced, copies))
 
 
 def check_name(path: Path) -> None:

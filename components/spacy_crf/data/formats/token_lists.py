@@ -17,6 +17,7 @@ from ..docs import TaggedSentence, cut_into_docs, make_doc, tagged_sentences
 from ..json_records import Records, fields_of, list_in, to_json
 from ..notes import Place
 from ..origins import fields_in, set_fields
+from ..spacing import spaces_in, with_space_tokens
 from ..tags import UNKNOWN, read_tags
 from ..text import read_bytes
 from .base import Intake
@@ -24,6 +25,7 @@ from .base import Intake
 _INFO = "dataset_info.json"
 _WORD_KEYS = "tokens", "words"
 _TAG_KEYS = "ner_tags", "ner", "tags", "labels"
+_TEXT_KEYS = "text", "full_text", "sentence"
 _SPACE_KEYS = "spaces", "trailing_whitespace"
 _DOCUMENT_KEYS = "document", "document_id", "doc_id"
 _READ_KEYS = {*_WORD_KEYS, *_TAG_KEYS, *_SPACE_KEYS, "document", "text"}
@@ -119,11 +121,18 @@ def _sentence(fields: dict[str, Any], features: Any, names: list[str]) -> Tagged
         raise InputError("holds half of a surrogate pair, which is no character") from None
     names = names or _names_in(fields_of(features).get(key))
     kept = [at for at, word in enumerate(words) if word]
-    return TaggedSentence(
-        [words[at] for at in kept],
-        [_named(tags[at], names) for at in kept],
-        [bool(spaces[at]) for at in kept] if spaces else None,
-    )
+    words, tags = [words[at] for at in kept], [_named(tags[at], names) for at in kept]
+    if spaces:
+        return TaggedSentence(words, tags, [bool(spaces[at]) for at in kept])
+    return listed_sentence(words, tags, fields)
+
+
+def listed_sentence(words: list[str], tags: list[str], fields: dict[str, Any]) -> TaggedSentence:
+    """With the spaces of its record's text, unless that is only its words with spaces between."""
+    text = next((fields[key] for key in _TEXT_KEYS if isinstance(fields.get(key), str)), "")
+    if text.split() in ([], words):
+        return TaggedSentence(with_space_tokens(words), tags)
+    return TaggedSentence(words, tags, spaces_in(text, words))
 
 
 def _names_in(feature: Any) -> list[str]:

@@ -12,6 +12,7 @@ Row = tuple[str, ...]
 Splitter = Callable[[str], Row]
 
 _QUOTED = re.compile(r'"(?:[^"]|"")+"')
+_OF_A_SPACE = re.compile(r' [ \t,;]|" "')
 _SPACED_CSV = re.compile(r"[^\t]+[,;] +\S")
 
 
@@ -28,7 +29,11 @@ def split_rows(lines: list[str]) -> tuple[list[Row], int, Splitter]:
             best = fitting, rows, width, split
         if fitting == len(lines):
             break
-    return _unquote(best[1], lines), *best[2:]
+    _, rows, width, split = best
+    for at in (at for at, line in enumerate(lines) if _OF_A_SPACE.match(line)):
+        if 0 < len(row := rows[at]) == width - 1 or (len(row) == width > 1 and not row[0]):
+            rows[at] = " ", *row[1 - width :]
+    return _unquote(rows, lines), width, split
 
 
 def _shared_rows(lines: list[str], split: Splitter) -> list[Row]:
@@ -43,7 +48,8 @@ def _at_blanks(line: str) -> Row:
 
 
 def _at_tabs(line: str) -> Row:
-    return tuple(cell.strip(" ") for cell in line.rstrip(" \t").split("\t"))
+    # A space may be a token.
+    return tuple(cell.strip(" ") or cell[:1] for cell in line.rstrip(" \t").split("\t"))
 
 
 def _as_csv(line: str, separator: str) -> Row:

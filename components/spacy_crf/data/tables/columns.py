@@ -11,6 +11,7 @@ from pathlib import Path
 from ...errors import InputError
 from ..labels import LabelMap
 from ..notes import Place
+from ..spacing import with_space_tokens
 from ..tags import is_known_tag, parse_tag, prefix_of, read_tags
 from . import headings
 from .cells import Row
@@ -49,7 +50,8 @@ class ColumnFile:
     def sentences(self) -> list[RowSentence]:
         return [sentence for article in self.articles for sentence in article]
 
-    def _counts(self, column: int) -> Counter[str]:
+    def counts(self, column: int) -> Counter[str]:
+        """How many rows have each value."""
         if column not in self._values:
             cells = (row[column - 1] for sentence in self.sentences for row in sentence.rows)
             self._values[column] = Counter(cells)
@@ -58,7 +60,7 @@ class ColumnFile:
     def _labels(self, column: int) -> Counter[str]:
         """How many rows have each."""
         found: Counter[str] = Counter()
-        for cell, count in self._counts(column).items():
+        for cell, count in self.counts(column).items():
             if prefix_of(cell) and (label := parse_tag(cell)[1]):
                 found[label] += count
         return found
@@ -76,7 +78,7 @@ class ColumnFile:
         return [column for column in columns if self._holds_tags(column)]
 
     def _holds_tags(self, column: int) -> bool:
-        counts = self._counts(column)
+        counts = self.counts(column)
         known = sum(count for cell, count in counts.items() if is_known_tag(cell))
         return 2 * known > counts.total() or (known > 0 and all(map(prefix_of, counts)))
 
@@ -110,7 +112,7 @@ class ColumnFile:
         last, most = self._labels(self.width), self._labels(fullest)
         # Chunks under other names than the usual ones cover most words, and entities do not.
         is_alike = (
-            not last or last.keys() & most.keys() or 2 * most.total() < self._counts(1).total()
+            not last or last.keys() & most.keys() or 2 * most.total() < self.counts(1).total()
         )
         is_sparse = 2 * last.total() < most.total() and is_alike
         return fullest if is_sparse or not self._holds_tags(self.width) else self.width
@@ -126,7 +128,7 @@ class ColumnFile:
             raise InputError(cause, self.path)
         column = max(free.intersection(self.named(headings.PREDICTIONS)) or free)
         others = free.intersection(self.entity_columns())
-        if any(map(is_known_tag, self._counts(column))) or not others:
+        if any(map(is_known_tag, self.counts(column))) or not others:
             return column
         other = min(others.intersection(self.named(headings.TAGS)) or [self._likeliest(others)])
         note = "%s: column %d holds no tags, so the predictions are column %d"
@@ -165,7 +167,7 @@ class ColumnFile:
         return 2
 
     def words(self, column: int | None = None) -> list[list[str]]:
-        return self.cells(self.word_column(column))
+        return list(map(with_space_tokens, self.cells(self.word_column(column))))
 
     def pos_column(self, given: int | None, word_column: int, tag_column: int) -> int:
         """By default the one so headed, else the one after the words if it looks so, else 0."""
@@ -175,7 +177,7 @@ class ColumnFile:
         column = min(self.named(headings.POS), default=0 if self.names else words + 1)
         if not 0 < column <= self.width or (column == tags and not self.names):
             return 0
-        values = self._counts(column)
+        values = self.counts(column)
         if all(prefix_of(cell) or _NUMBER.fullmatch(cell) for cell in values):
             return 0
         if len(values) == 1 and values.total() > 5:

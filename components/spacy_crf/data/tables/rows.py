@@ -16,8 +16,9 @@ from .cells import Row, Splitter, split_rows
 _MARKER = re.compile(
     r'[ \t"]*-DOCSTART-|#\s*newdoc\s*(id\b|$)|# (\w+:)?document_id *=', re.IGNORECASE
 )
-_SETTING = re.compile(r"# .*=")
-_HASH = re.compile(r"#(\s|$)")
+_SETTING = re.compile(r"# .*=|#text ?= ?\S")
+TEXT_COMMENT = re.compile(r"#\s*text\s*= ?(.*)")
+_HASH = re.compile(r"#(\s|$)|## ")
 _STOPS = {*".!?…。！？"}
 _LONG_SENTENCE, _LONGEST_CUT = 200, 100  # rows
 
@@ -27,6 +28,7 @@ logger = logging.getLogger(__name__)
 class RowSentence(NamedTuple):
     lines: array  # the number of each row's
     rows: list[Row]
+    text: str = ""  # of its `# text =`
 
     def cut(self, starts: Iterable[int]) -> list["RowSentence"]:
         edges = pairwise([0, *starts, len(self.rows)])
@@ -56,13 +58,24 @@ def find_rows(text: str, path: Path) -> tuple[Articles, int, Row, bool]:
         if sentences:
             articles.append(sentences)
     for sentence in (sentence for article in articles for sentence in article):
-        for line, row in zip(*sentence, strict=True):
+        for line, row in zip(sentence.lines, sentence.rows, strict=True):
             if len(row) != width or width < 2:
                 expected = width if width > 1 else "a word and a tag"
                 cause = f"has {len(row)} column(s), expected {expected}: {' '.join(row)[:60]!r}"
                 raise InputError(cause, path, line)
     names = headings.split_heading(heading, width, split)
-    return _with_sentences(articles, names, path), width, names, len(blocks) > 1
+    articles = _with_texts(_with_sentences(articles, names, path), lines)
+    return articles, width, names, len(blocks) > 1
+
+
+def _with_texts(articles: Articles, lines: list[str]) -> Articles:
+    done = 0
+    for article in articles:
+        for at, sentence in enumerate(article):
+            for found in filter(None, map(TEXT_COMMENT.match, lines[done : sentence.lines[0]])):
+                article[at] = sentence._replace(text=found[1])
+            done = sentence.lines[-1]
+    return articles
 
 
 def _find_blocks(lines: list[str]) -> tuple[list[list[list[int]]], str, set[int]]:
@@ -115,7 +128,10 @@ def _rows_among(
     return {
         number: row
         for number, row in fitting.items()
-        if not has_tags or row[-1] in lasts or prefix_of(row[-1]) or "\t" in doubtful[number]
+        if not has_tags
+        or row[-1] in lasts
+        or prefix_of(row[-1])
+        or doubtful[number].startswith("#\t")
     }
 
 
@@ -141,7 +157,7 @@ def _cut_at_new_ids(blocks: list[RowSentence], column: int) -> list[RowSentence]
     whole = RowSentence(lines, [row for block in blocks for row in block.rows])
     starts, current = [], whole.rows[0][column]
     for at, row in enumerate(whole.rows):
-        if row[column] not in ("", current):
+        if row[column] not in ("", " ", current):
             starts.append(at)
             current = row[column]
     return whole.cut(starts) if starts or current else blocks
