@@ -29,6 +29,7 @@ class BadSpans(StrEnum):
     """What to do with spans that miss token boundaries. The last two also flatten overlaps."""
 
     stop = "stop"
+    keep = "keep"
     unknown = "unknown"  # their tokens count as not annotated
     widen = "widen"  # to whole tokens; of those that overlap, the longest is kept
 

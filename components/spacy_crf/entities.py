@@ -83,8 +83,12 @@ def set_group(doc: Doc, spans: Iterable[Span], key: str = GROUP) -> SpanGroup:
 
 
 def add_entities(doc: Doc, more: Iterable[Span]) -> None:
+    replace_entities(doc, [*entities_of(doc), *more])
+
+
+def replace_entities(doc: Doc, new: Iterable[Span]) -> None:
     """The Doc becomes a nested one if they overlap. Other tokens keep what is known of them."""
-    spans, group = list(dict.fromkeys([*entities_of(doc), *more])), group_of(doc)
+    spans, group = list(dict.fromkeys(new)), group_of(doc)
     doc.set_ents([], outside=list(doc.ents), default="unmodified")
     doc.set_ents(outer := outermost(spans), default="unmodified")
     if group is not None or len(outer) < len(spans):

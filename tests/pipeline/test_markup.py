@@ -11,8 +11,8 @@ from spacy.tokens import Doc, DocBin, Span
 
 from models import ROOT, blank_tagger, confidences, entities, offsets
 from spacy_crf.api import evaluate
-from spacy_crf.data.alignment import cut_tokens
 from spacy_crf.pipeline.tokenizer import read_markup
+from spacy_crf.text.cutting import cut_tokens
 from spacy_crf.text.layout import IGNORABLE, Layout
 from spacy_crf.text.marks import marks_of
 from spacy_crf.training.copies import bare, from_rows, recase, to_rows

@@ -2,7 +2,6 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -10,9 +9,10 @@ from spacy.tokens import Doc, Span
 
 from ..choices import BadSpans
 from ..entities import entities_of, in_order, outermost, set_group, unknown_tokens
-from ..text.marks import BORDER, INLINE, marks_of, set_marks
+from ..text.marks import BORDER, INLINE
 from .options import Reading
 
+MISSES_TOKENS = "misses the token boundaries"
 _IN_MARKUP = ", which is markup: `init --no-markup`, or `markup = false` in the config, reads it"
 
 
@@ -20,22 +20,6 @@ class CharSpan(NamedTuple):
     start: int
     end: int
     label: str  # empty where the tokens are unknown
-
-
-def cut_tokens(doc: Doc, offsets: set[int]) -> Doc:
-    """A Doc of the same text with a token boundary at each of `offsets`."""
-    inner = sorted(offsets - {edge for t in doc for edge in (t.idx, t.idx + len(t))})
-    if not inner:
-        return doc
-    words: list[str] = []
-    spaces: list[bool] = []
-    for token in doc:
-        cuts = inner[bisect_right(inner, token.idx) : bisect_left(inner, token.idx + len(token))]
-        edges = [0, *(cut - token.idx for cut in cuts), len(token)]
-        text = token.text
-        words += [text[start:end] for start, end in pairwise(edges)]
-        spaces += [False] * len(cuts) + [bool(token.whitespace_)]
-    return set_marks(Doc(doc.vocab, words, spaces), marks_of(doc))
 
 
 def set_entities(
@@ -56,7 +40,7 @@ def set_entities(
         if (span.start_char, span.end_char) != (start, end):
             text = span.text[start - span.start_char : end - span.start_char]
             fault = (
-                f"{label} {text[:60]!r} ({start}-{end}) misses the token boundaries "
+                f"{label} {text[:60]!r} ({start}-{end}) {MISSES_TOKENS} "
                 f"of {span.text[:60]!r}{_IN_MARKUP if span[0].norm_ in (INLINE, BORDER) else ''}"
             )
             faults.append((given, fault))

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping
 from spacy.tokens import Doc, Span
 
 from ..confidence import get_confidence, set_confidence
-from ..entities import entities_of, group_of, outermost, set_group
+from ..entities import entities_of, replace_entities
 from ..errors import InputError
 from ..shell import command_line
 from .notes import Place
@@ -38,19 +38,15 @@ class LabelMap:
 
     def apply(self, docs: Iterable[Doc]) -> None:
         for doc in docs if self else ():
-            old, group = entities_of(doc), group_of(doc)
             renamed: dict[Span, float | None] = {}
-            for entity in old:
+            for entity in entities_of(doc):
                 if (label := self(entity.label_)) != NO_ENTITY:
                     span = Span(doc, entity.start, entity.end, label, kb_id=entity.kb_id)
                     renamed.setdefault(span, get_confidence(entity))
             for span, confidence in renamed.items():
                 if confidence is not None:
                     set_confidence(span, confidence)
-            doc.set_ents([], outside=list(doc.ents), default="unmodified")
-            doc.set_ents(outermost(renamed), default="unmodified")
-            if group is not None:
-                set_group(doc, renamed, group.name)
+            replace_entities(doc, renamed)
 
     def note_unused(self) -> None:
         if unused := sorted(self.pairs.keys() - {*self._seen, THE_REST}):

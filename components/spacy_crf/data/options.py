@@ -30,8 +30,9 @@ class Reading:
     bad_spans: Annotated[
         BadSpans | Any,
         _Option(
-            "For a span that misses token boundaries: stop, count its tokens as not annotated, or "
-            "widen it. The last two also flatten overlaps, unless you pass `--nested`.",
+            "For a span that seems to end inside a word by mistake: stop, keep it, count its "
+            "tokens as not annotated, or widen it. The last two also flatten overlaps, unless you "
+            "pass `--nested`.",
         ),
     ] = BadSpans.stop
     offsets: Annotated[
@@ -82,7 +83,7 @@ class Reading:
 
     @property
     def keeps_overlaps(self) -> bool:
-        return self.nested or self.bad_spans == BadSpans.stop
+        return self.nested or self.bad_spans in (BadSpans.stop, BadSpans.keep)
 
     @property
     def layer_columns(self) -> list[int]:

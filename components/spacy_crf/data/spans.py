@@ -7,19 +7,22 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from spacy.language import Language
+from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 
 from ..choices import BadSpans
 from ..confidence import confidences_at
-from ..errors import InputError
+from ..text.cutting import cut_tokens
+from ..text.units import trimmed, unit_edges
 from .agreement import merge_repeats
-from .alignment import CharSpan, cut_tokens, set_entities, set_sentences
+from .alignment import MISSES_TOKENS, CharSpan, set_entities, set_sentences
 from .annotations import Annotation, MarkedSpan
 from .labels import NO_ENTITY
 from .notes import Notes, Place
 from .offsets import fits_quote
 from .options import Reading
 from .origins import set_fields, set_origin
+from .slips import meant_edges
 from .unseen import without_unseen
 
 Faults = list[tuple[Place, str]]
@@ -37,10 +40,14 @@ def span_docs(
     first_places: dict[str, Place] = {}
     cleaned = [_cleaned(each, reading, notes, faults, first_places) for each in annotations]
     reading.labels.check_spellings(first_places)
-    docs = []
-    for each in without_unseen(merge_repeats(cleaned, notes), reading.unfinished, notes):
-        with each.place.blamed():
-            doc = _tokenized(each, nlp, scored)
+    kept = list(without_unseen(merge_repeats(cleaned, notes), reading.unfinished, notes))
+    uncut, docs = [_tokenized(each, nlp) for each in kept], []
+    for each, doc, meant in zip(kept, uncut, meant_edges(kept, uncut), strict=True):
+        edges = {edge for mark in each.marks for edge in mark[:2]}
+        if not (scored or reading.bad_spans == BadSpans.keep):
+            # A span that fitted the tokens on the annotator's screen is no mistake of theirs.
+            edges = meant | (edges & each.token_edges)
+        doc = cut_tokens(doc, edges)
         spans = [CharSpan(*mark[:3]) for mark in each.marks]
         places = {mark[:3]: mark.place for mark in each.marks}
         for span, fault in set_entities(doc, spans, reading, each.partial):
@@ -88,8 +95,8 @@ def _cleaned(
         for start, end in pieces:
             start, end = max(start, 0), max(min(end, len(text)), 0)
             # A double click selects a word with the space after it.
-            if (covered := text[start:end]).strip():
-                start, end = end - len(covered.lstrip()), start + len(covered.rstrip())
+            start, end = trimmed(text, start, end) if start < end else (start, end)
+            if start < end:
                 marks.append(mark._replace(start=start, end=end, label=label))
     return replace(annotation, marks=marks)
 
@@ -104,17 +111,18 @@ def _fault(mark: MarkedSpan, text: str) -> str | None:
     return None
 
 
-def _tokenized(annotation: Annotation, nlp: Language, scored: bool) -> Doc:
+def _tokenized(annotation: Annotation, nlp: Language) -> Doc:
+    text, place = annotation.text, annotation.place
     try:
         "".join(mark.label for mark in annotation.marks).encode()
-        doc = nlp.tokenizer(annotation.text)
+        with place.blamed():
+            doc = nlp.tokenizer(text)
     except UnicodeEncodeError:
-        raise InputError("holds half of a surrogate pair, which is no character") from None
-    if doc.text != annotation.text:
-        raise InputError(f"the {nlp.lang!r} tokenizer changes this text, so the offsets miss")
-    # A span that fitted the tokens on the annotator's screen is no mistake of theirs.
-    edges = {edge for mark in annotation.marks for edge in mark[:2]}
-    return cut_tokens(doc, edges if scored else edges & annotation.token_edges)
+        raise place.error("holds half of a surrogate pair, which is no character") from None
+    if doc.text != text:
+        raise place.error(f"the {nlp.lang!r} tokenizer changes this text, so the offsets miss")
+    # spaCy's rules would leave a Chinese clause in one piece.
+    return cut_tokens(doc, unit_edges(text)) if isinstance(nlp.tokenizer, Tokenizer) else doc
 
 
 def report_faults(faults: Faults, mode: BadSpans) -> None:
@@ -131,4 +139,6 @@ def report_faults(faults: Faults, mode: BadSpans) -> None:
         if n_more > 0:
             lines.append(f"  and {n_more} more")
         lines.append("Correct the spans, or pass --bad-spans unknown or --bad-spans widen.")
+        if any(MISSES_TOKENS in fault for _, fault in faults):
+            lines.append("If they are meant to end inside a word, pass --bad-spans keep.")
         raise first_place.error("\n".join(lines))
