@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -30,3 +31,15 @@ def test_a_long_text_is_drawn_from_all_over_and_rejects_are_counted(tmp_path, ca
     passages, is_all = drawn(path, 400)
     assert len(passages) == 100 and passages[:-5] == sorted(passages[:-5]) and not is_all
     assert {passage[1] for passage in passages} == set("0123456789")
+
+
+@pytest.mark.parametrize(
+    "saved", ["Zoë en Zoë\n".encode() * 9 + b"\xe9", b"a\0b\0", b"\xa3\xf3d\x9f"]
+)
+def test_a_reject_advises_no_option_of_the_annotated_data(tmp_path, capsys, saved):
+    (path := tmp_path / "a.txt").write_bytes(saved)
+    assert drawn(path, 100)[0] == []
+    said = capsys.readouterr().err
+    assert "--encoding" not in said and "save the file as UTF-8" in said
+    path.write_bytes("België".encode())
+    assert drawn(path, 100)[0] == ["België"]

@@ -2,6 +2,7 @@
 
 import heapq
 import random
+import re
 from collections.abc import Iterator, Sequence
 
 from ..outputs import say
@@ -10,6 +11,7 @@ from .records import ReadOptions, Reject
 from .sources import TextSource
 
 _PASSAGE = 5000  # characters
+_ENCODING_ADVICE = re.compile(r"(set|pass|it needs) --encoding.*")
 
 
 def sample_passages(
@@ -38,6 +40,8 @@ def _passages_of(sources: Sequence[TextSource], options: ReadOptions) -> Iterato
         for record in chunk.records:
             yield from filter(str.strip, _cut(record.text))
     if first:
+        # The commands that draw a sample have that option for their annotated data.
+        first = first._replace(cause=_ENCODING_ADVICE.sub("save the file as UTF-8", first.cause))
         say(f"Records of the text that are left out: {count:,}. The first: {first}")
 
 
