@@ -49,6 +49,7 @@ class InputFormat(StrEnum):
     lines = "lines"  # one record a line
     jsonl = "jsonl"
     csv = "csv"
+    xlsx = "xlsx"
     parquet = "parquet"
 
 

@@ -1,8 +1,10 @@
+import datetime
 import json
 import shutil
 import sys
 from pathlib import Path
 
+import openpyxl
 import pytest
 import spacy
 from spacy.tokens import DocBin
@@ -136,3 +138,14 @@ def test_new_words_do_not_pile_up(desk, monkeypatch, words, length):
         assert json.loads(tag(Chunk(records)).data)["entities"] == [GENT]
         sizes.append(len(tag._nlp.vocab.strings))
     assert sizes[0] == sizes[-1]
+
+
+def test_a_workbook_is_tagged_with_its_other_columns(desk):
+    book = openpyxl.Workbook()
+    for row in (["Day", "Text"], [datetime.date(2020, 1, 2), "In Gent"]):
+        book.active.append(row)
+    book.save("a.xlsx")
+    Path("~$a.xlsx").write_bytes(b"the lock of an open workbook")
+    assert desk.tag(".", "--output", "out").exit_code == 0
+    ((name, day, text, (entity,)),) = (record.values() for record in desk.records())
+    assert (name, day, text, entity["text"]) == ("a.xlsx:2", "2020-01-02", "In Gent", "Gent")

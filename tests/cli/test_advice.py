@@ -42,6 +42,15 @@ FILES = {
     ),
     "spelling.conll": articles("{} B-PER\nJan B-per"),
     "heading.conll": "word ner2 label\n" + articles("{} B-PER N\nja O V"),
+    "first.conll": "".join(f"-DOCSTART-\nPER_B {name}\nper_B Jan\n" for name in NAMES),
+    "gliner.jsonl": records(
+        lambda name: {"tokenized_text": [name, "b"], "ner": [[0, 0, "X"], [2, 2, "X"]]}
+    ),
+    "pubtator.txt": "".join(
+        f"{n}|t|{n} b c\n{n}\t0\t{len(n)}\t{n}\tX\n{n}\t{len(n) + 3}\t99\tc\tX\n" for n in NAMES
+    ),
+    "marks.txt": "".join(f"<PER>{name}</PER> and <per>Jan</per>\n" for name in NAMES),
+    "digits.conll": "".join(f"-DOCSTART-\n{n}7 B-X\n{n}5 O\n" for n in range(3)),
     "layers.tsv": WEBANNO,
     "groups.spacy": groups,
 }

@@ -48,7 +48,12 @@ def test_the_python_example_runs():
 
 
 @pytest.mark.parametrize(
-    ("language", "names"), [("conll", ["Anke", "Den Haag"]), ("jsonl", ["Anke", "Ajax"])]
+    ("language", "names"),
+    [
+        ("conll", ["Anke", "Den Haag"]),
+        ("jsonl", ["Anke", "Ajax"]),
+        ("text", ["Anke", "Gent", "Ajax"]),
+    ],
 )
 def test_the_example_files_are_read(language, names):
     path = Path(f"example.{language}")

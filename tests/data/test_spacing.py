@@ -33,10 +33,9 @@ def conllu(words):
         ("第一|章||她|很|忙", "第一章 她很忙"),
         ("森|川|は|コ|ー|ヒ|ー|を|飲|む|。", "森川はコーヒーを飲む。"),
         ("他|在|N|B|A|打|了|1|2|年|。||2|0|0|8|。", "他在NBA打了12年。2008。"),
-        (
-            "在|New|York|住|了|3|.|5|年|（|Rome|,|Italy|）",
-            "在New York住了3.5年（Rome, Italy）",
-        ),
+        ("她|在|New|York|住|了|3|.|5|年", "她在New York住了3.5年"),
+        ("罗马|（|Rome|,|Italy|）|很|美", "罗马（Rome, Italy）很美"),
+        ("I|play|ファイナルファンタジー|daily", "I play ファイナルファンタジー daily "),
         ("มะลิ|ใจดี|มาก||เขา|มา", "มะลิใจดีมาก เขามา"),
         ("มะลิ| |ใจดี| |A4|B5", "มะลิ ใจดี A4B5"),
         ("มะลิ|_|ใจดี|<_>|มาก", "มะลิ ใจดี มาก"),
@@ -131,3 +130,12 @@ def test_the_spaces_of_any_text_are_found_again(tokens):
     words, spaces = zip(*tokens, strict=True)
     text = "".join(f"{word} " if space else word for word, space in tokens)
     assert spaces_in(text, words) == [*spaces[:-1], None]
+
+
+@pytest.mark.parametrize("raw_text", [False, True])
+def test_a_model_is_scored_on_a_corpus_with_space_tokens(tmp_path, raw_text):
+    (path := tmp_path / "a.txt").write_bytes("มะลิ\tB-P\n_\tI-P\nใจดี\tI-P\n \tO\nมา\tO".encode())
+    nlp = spacy.blank("xx")
+    pattern = [{"TEXT": "มะลิ"}, {"IS_SPACE": True, "OP": "?"}, {"TEXT": "ใจดี"}]
+    nlp.add_pipe("entity_ruler").add_patterns([{"label": "P", "pattern": pattern}])
+    assert api.evaluate(nlp, path, raw_text=raw_text)["f1"] == 1

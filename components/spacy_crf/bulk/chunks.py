@@ -13,6 +13,7 @@ from typing import Any
 
 from ..choices import InputFormat
 from .read_text import read_text
+from .read_xlsx import read_xlsx
 from .records import ID, Item, Note, ReadOptions, Record, RecordPlace, Reject
 from .sources import TextSource, numbered
 
@@ -47,7 +48,7 @@ class Chunk:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
-        self.records = [Record(RecordPlace(*flat[:4]), *flat[4:]) for flat in state["records"]]
+        self.records = [Record(RecordPlace(*flat[:5]), *flat[5:]) for flat in state["records"]]
 
 
 def read_chunks(sources: Sequence[TextSource], options: ReadOptions) -> Iterator[Chunk]:
@@ -86,6 +87,8 @@ def _read(
             items: Iterable[Item | Chunk]
             if source.format is InputFormat.parquet:
                 items = _parquet_chunks(source, source.unpack(raw), options)
+            elif source.format is InputFormat.xlsx:
+                items = read_xlsx(source.name, source.unpack(raw), options)
             else:
                 items = read_text(source, raw, options)
             for item in items:

@@ -11,14 +11,14 @@ from .records import Item, Note, ReadOptions, RecordPlace, Reject, fold, make_re
 
 _DELIMITERS = ",;\t|"
 _NO_DELIMITER = "\ud800"  # decoded text never holds it
-_MAX_TITLE_LINES = 20
+MAX_TITLE_LINES = 20
 
 
 def read_csv(source: str, lines: Iterator[RawLine], options: ReadOptions) -> Iterator[Item]:
     csv.field_size_limit(max(csv.field_size_limit(), min(options.max_record, 2**31 - 1)))
     above: list[RawLine] = []
     header = None
-    for line in islice((line for line in lines if not line.is_blank), _MAX_TITLE_LINES):
+    for line in islice((line for line in lines if not line.is_blank), MAX_TITLE_LINES):
         if header := _header(line.text, options.text_field):
             break
         above.append(line)

@@ -68,18 +68,19 @@ class RunOptions(ReadOptions):
 class RecordPlace(NamedTuple):
     source: str
     line: int | None = None
-    row: int | None = None  # of a Parquet file, from 1
+    row: int | None = None  # of a Parquet file or a sheet, from 1
     number: int | None = None  # of the source, from 1, where its name is kept out
+    sheet: int | None = None  # of a workbook, from 1. A record of the first has none
 
     @property
     def as_id(self) -> str:
+        name = f"{self.source}:{self.sheet}" if self.sheet else self.source
         number = self.line or self.row
-        return f"{self.source}:{number}" if number else self.source
+        return f"{name}:{number}" if number else name
 
     def __str__(self) -> str:
-        if self.line:
-            return f"{self.source}, line {self.line}"
-        return f"{self.source}, row {self.row}" if self.row else self.source
+        parts = ("sheet", self.sheet), ("line", self.line), ("row", self.row)
+        return ", ".join([self.source, *(f"{name} {number}" for name, number in parts if number)])
 
 
 class Record(NamedTuple):

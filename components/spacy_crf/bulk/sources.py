@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from ..choices import InputFormat
+from ..data import sheets
 from ..data.text import ending_of, unpacked
 from ..errors import InputError
 from ..extras import require_extra
@@ -18,6 +19,7 @@ _SUFFIXES = {
     **dict.fromkeys([".txt", ".text", ".md"], InputFormat.text),
     **dict.fromkeys([".jsonl", ".ndjson"], InputFormat.jsonl),
     **dict.fromkeys([".csv", ".tsv"], InputFormat.csv),
+    **dict.fromkeys(sheets.ENDINGS, InputFormat.xlsx),
     ".parquet": InputFormat.parquet,
 }
 
@@ -58,8 +60,9 @@ def find_sources(
     if Path("-") in paths:
         if len(paths) > 1:
             raise InputError("standard input (-) cannot be mixed with other input")
-        if format is InputFormat.parquet:
-            raise InputError("Parquet cannot be read from standard input; name the file")
+        if format in (InputFormat.parquet, InputFormat.xlsx):
+            kind = "Parquet" if format is InputFormat.parquet else "A workbook"
+            raise InputError(f"{kind} cannot be read from standard input; name the file")
         return [TextSource("stdin", format)], []
     sources: dict[Path, TextSource] = {}
     skipped = []
@@ -67,9 +70,8 @@ def find_sources(
         if not path.exists():
             raise InputError("no such file or folder", path)
         for file in _walk(path, output) if path.is_dir() else [path]:
-            kind = format or _SUFFIXES.get(ending_of(file))
-            if kind and file.is_file():
-                sources.setdefault(file.resolve(), _source(file, kind))
+            if (own := format or _SUFFIXES.get(ending_of(file))) and file.is_file():
+                sources.setdefault(file.resolve(), _source(file, own))
             elif file != path:
                 skipped.append(file)
             elif file.is_file():
@@ -100,7 +102,7 @@ def _source(file: Path, format: InputFormat) -> TextSource:
 
 def _walk(folder: Path, output: Path | None) -> Iterator[Path]:
     for entry in sorted(folder.iterdir()):
-        if entry.name.startswith("."):
+        if entry.name.startswith((".", "~$")):  # the last is Excel's lock
             continue
         if not entry.is_dir() or entry.is_symlink():  # a linked folder may be a loop
             yield entry

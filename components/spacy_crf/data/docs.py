@@ -86,11 +86,11 @@ def respaced(doc: Doc) -> Doc:
     sentences = [words[start:end] for start, end in pairwise([0, *starts, len(doc)])]
     if (spaces := spaces_of(sentences)) is None:
         return doc
-    attributes: Any = [name for name in _ATTRIBUTES if doc.has_annotation(name)]
+    attributes: Any = ["NORM", *filter(doc.has_annotation, _ATTRIBUTES)]
     if "DEP" in attributes:
         attributes = ["HEAD", *(name for name in attributes if name != "SENT_START")]
     new = Doc(doc.vocab, words, spaces)
-    new.from_array(["NORM", *attributes], doc.to_array(["NORM", *attributes]))  # type: ignore[list-item]
+    new.from_array(attributes, doc.to_array(attributes))  # type: ignore[arg-type]
     new.cats = doc.cats
     for key, group in doc.spans.items():
         spans = [Span(new, s.start, s.end, s.label, kb_id=s.kb_id, span_id=s.id) for s in group]

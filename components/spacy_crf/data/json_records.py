@@ -66,6 +66,12 @@ def list_in(fields: dict[str, Any], key: str) -> list[Any]:
     return list(fields[key]) if isinstance(fields.get(key), list | tuple) else []
 
 
+def whole_number(value: Any) -> int | None:
+    # pandas writes 8 as 8.0, and a CSV converter as "8".
+    whole = re.fullmatch(r"(-?[0-9]{1,18})(\.0)?", str(value))
+    return int(whole[1]) if whole else None
+
+
 def quoted(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, default=str)[:100]
 

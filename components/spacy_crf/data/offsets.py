@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..choices import Offsets
-from ..text.scripts import has_unspaced
 from .annotations import Annotation, MarkedSpan
+from .inner_edges import is_inside_a_word
 from .notes import Notes
 
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
@@ -95,16 +95,15 @@ def fits_quote(mark: MarkedSpan, text: str) -> bool:
 
 
 def _count_misfits(annotation: Annotation) -> int:
-    return sum(not _fits(mark, annotation.text) for mark in annotation.marks if mark.label)
+    return sum(not _fits(mark, annotation) for mark in annotation.marks if mark.label)
 
 
-def _fits(mark: MarkedSpan, text: str) -> bool:
-    start, end = mark[:2]
+def _fits(mark: MarkedSpan, annotation: Annotation) -> bool:
+    text, start, end = annotation.text, mark.start, mark.end
     if not 0 <= start < end <= len(text):
         return False
     if mark.quote is not None:
         return fits_quote(mark, text)
-    pairs = (text[at - 1 : at + 1] for at in (start, end) if 0 < at < len(text))
-    cuts_word = any(pair.isalnum() and not has_unspaced(pair) for pair in pairs)
+    cuts_word = any(is_inside_a_word(text, at) for at in {start, end} - annotation.token_edges)
     is_padded = text[start].isspace() or text[end - 1].isspace()
     return not (cuts_word or is_padded) and any(map(str.isalnum, text[start:end]))

@@ -10,7 +10,8 @@ from .formats import brat, inception
 from .formats.table import FORMATS
 from .text import ending_of
 
-_ENDINGS = {ending for each in FORMATS for ending in each.endings + each.usual_endings}
+_RARE = {ending for each in FORMATS for ending in each.rare_endings}
+_ENDINGS = {ending for each in FORMATS for ending in each.endings + each.usual_endings} - _RARE
 _ENDINGS_START = ".conll", ".iob", ".train", ".dev", ".test"
 _ABOUT_THE_DATA = re.compile(
     r"(readme|licen[cs]e)(\.\w+)?$|(state|dataset_(infos?|dict))\.json$", re.I
@@ -37,14 +38,16 @@ def find_files(path: Path, unfinished: Unfinished | None = None) -> Found:
     texts = {brat.text_of(file) for file in found if ending_of(file) == ".ann"}
     # Beside brat's texts, one with no .ann is a text that nobody opened.
     not_data = {file for file in found if texts and ending_of(file) == ".txt"}
-    others = (file for file in found if not (file in not_data or export.holds(file)))
-    if not (files := sorted([*export.files, *filter(_may_be_data, others)])):
+    others = [file for file in found if not (file in not_data or export.holds(file))]
+    others = [file for file in others if not _ABOUT_THE_DATA.match(file.name)]
+    files = sorted([*export.files, *filter(_may_be_data, others)])
+    if not (files := files or [file for file in others if ending_of(file) in _RARE]):
         if export.unfinished:
             cause = (
                 "has no document that is marked as finished; to read them, pass --unfinished keep"
             )
             raise InputError(cause, path)
-        endings = ", ".join(sorted(_ENDINGS))
+        endings = ", ".join(sorted(_ENDINGS | _RARE))
         raise InputError(f"is a folder with no annotated files ({endings}); name a file", path)
     used = {*files, *export.unfinished, *(part for file in files for part in companions_of(file))}
     rest = (file for file in found if file not in used and ending_of(file) != ".conf")
@@ -58,10 +61,9 @@ def companions_of(file: Path) -> list[Path]:
 
 
 def _is_hidden(name: str) -> bool:
-    return name.startswith((".", "__MACOSX"))
+    return name.startswith((".", "__MACOSX", "~$"))  # the last is Excel's lock
 
 
 def _may_be_data(file: Path) -> bool:
     ending = ending_of(file)
-    is_known = ending in _ENDINGS or ending.startswith(_ENDINGS_START)
-    return is_known and not _ABOUT_THE_DATA.match(file.name)
+    return ending in _ENDINGS or ending.startswith(_ENDINGS_START)

@@ -66,7 +66,7 @@ def spaces_of(
 
 def _is_unspaced(words: Sequence[str], otherwise: bool = False) -> bool:
     """An English sentence may quote a Chinese word, and a Chinese one an English title."""
-    n_unspaced = sum(len(word) for word in words if has_unspaced(word))
+    n_unspaced = sum(min(len(word), 2) for word in words if has_unspaced(word))
     others = (word for word in words if word[0].isalpha() and not has_unspaced(word))
     n_others = sum(1 if single else len(list(run)) for single, run in groupby(others, _is_single))
     if otherwise:

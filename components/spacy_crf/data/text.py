@@ -11,6 +11,8 @@ from ..errors import InputError
 from .encodings import BROKEN_STREAM, UTF_8, find_encoding
 
 MAX_BYTES = 256 * 2**20
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_OFFICE = re.compile(rb"\[Content_Types\]\.xml|mimetypeapplication/vnd\.oasis")
 
 # With no logging set up, Python prints a warning to stderr as a plain line.
 logger = logging.getLogger(__name__)
@@ -42,6 +44,9 @@ def read_bytes(path: Path) -> bytes:
 def read_text(path: Path, encoding: str | None = None, lang: str = "xx") -> str:
     """Exactly as it stands, with its line ends and any byte-order mark."""
     data = read_bytes(path)
+    if data.startswith(_OLD_OFFICE) or (data.startswith(b"PK\3\4") and _OFFICE.search(data)):
+        cause = "is a spreadsheet or another office file; save it as NAME.xlsx, CSV or plain text"
+        raise InputError(cause, path)
     if data.startswith(b"PK\3\4"):
         raise InputError("is a zip archive, not plain text; unpack it, and name the folder", path)
     try:

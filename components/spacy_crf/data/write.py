@@ -19,7 +19,6 @@ from .origins import fields_in
 from .text import ending_of
 
 _BY_ENDING = {writer.ending: target for target, writer in WRITERS.items() if writer.ending}
-_IN_A_WORD = "{} entity(s) start or end inside a word, and a tokenizer may not cut there again"
 
 
 def choose_target(output: str | Path, given: str | None, destinations: Destinations) -> Target:
@@ -64,16 +63,9 @@ def _note_losses(doc: Doc, target: Target, place: Place, notes: Notes) -> None:
         notes.add(writer.note_on_overlaps, place)
     if not writer.keeps_parts_of_speech and doc.has_annotation("TAG"):
         notes.add("the parts of speech of {} Doc(s) are not written", place)
-    if not writer.keeps_tokens:
-        notes.add(_IN_A_WORD, place, _count_inside_words(doc))
     if not writer.keeps_inner_entities:
         note = f"{target} has one tag a token, so {{}} inner entity(s) are left out"
         notes.add(note, place, len(entities_of(doc)) - len(doc.ents))
-
-
-def _count_inside_words(doc: Doc) -> int:
-    text, edges = f" {doc.text} ", ((e.start_char, e.end_char) for e in entities_of(doc))
-    return sum(any(text[at : at + 2].isalnum() for at in pair) for pair in edges)
 
 
 def _contents(

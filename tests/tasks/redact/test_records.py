@@ -50,6 +50,10 @@ def test_an_id_that_loses_a_name_stays_distinct(redacted):
     assert new_id(PurePosixPath("brieven/Anke de Wit.txt")) == "brieven/[PER]~2.txt"
     assert new_id(PurePosixPath("anke_de_wit/a.jsonl:7")).endswith("/a~2.jsonl:7")
     assert new_id("Anke", secret=KEY) != new_id("anke", secret=KEY)
+    assert new_id(PurePosixPath("anke_de_wit/a.xlsx:2:7")).endswith("/a~2.xlsx:2:7")
+    assert new_id({"by": [NAME], "year": 2020}) == {"by": ["[PER]~2.7"], "year": 2020}
+    for shaped in (lambda n: {"by": {"name": n}}, lambda n: {n: 1}, lambda n: (n, 1), str.encode):
+        assert new_id(shaped("Anke"), secret=KEY) != new_id(shaped("anke"), secret=KEY)
 
 
 @pytest.mark.parametrize(

@@ -22,9 +22,12 @@ Items = list[Doc] | list[Annotation]
 class File:
     def __init__(self, path: Path, reading: Reading, lang: str):
         self.path, self.reading, self.lang = path, reading, lang
+        self.unpack: Callable[[Path], str] | None = None  # if the file is not plain text
 
     @cached_property
     def text(self) -> str:
+        if self.unpack:
+            return self.unpack(self.path)
         return with_plain_line_ends(read_text(self.path, self.reading.encoding, self.lang))
 
     def take_text(self) -> str:
@@ -62,7 +65,6 @@ class Writer:
     is_array: bool | None = None  # None: in a .json file, and otherwise a record a line
     ending: str | None = None  # of an output that needs no --to
     check_name: Callable[[Path], None] = lambda path: None
-    keeps_tokens: bool = True
     keeps_inner_entities: bool = True
     keeps_parts_of_speech: bool = False
     kept_fields: Set[str] | None = None  # None: all
@@ -77,6 +79,8 @@ class Format:
     read_file: Callable[[File, Intake], Items] | None = None
     endings: tuple[str, ...] = ()  # a file with one of these is of this format
     usual_endings: tuple[str, ...] = ()  # these only make a file in a folder count as data
+    rare_endings: tuple[str, ...] = ()  # and these, in a folder with no other data
+    as_text: Callable[[Path], str] | None = None  # of a file that holds another format
     fits_file: Callable[[File], bool] = lambda file: False
     companions: Callable[[Path], list[Path]] = lambda path: []  # the files that are read with one
     read_records: Callable[[Records, Intake], Items] | None = None

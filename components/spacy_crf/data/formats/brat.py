@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import compress
 from pathlib import Path
 
 from spacy.tokens import Doc
@@ -10,6 +11,7 @@ from ...entities import entities_of
 from ...errors import InputError
 from ..alignment import unknown_stretches
 from ..annotations import UNKEPT_LINKS, Annotation, MarkedSpan
+from ..inner_edges import is_inside_a_word
 from ..notes import Notes, Place
 from ..offsets import fits_quote, to_characters
 from ..origins import fields_in
@@ -20,6 +22,8 @@ _ENTITY = re.compile(r"T\S*\s+(\S+)\s+(\d{1,18} +\d{1,18}(?: *; *\d{1,18} +\d{1,
 _OTHER = re.compile(r"[REAMN#*]\S*\s")
 _LINE = re.compile(r"\S(?:[^\r\n\t\v\f\x1c-\x1e\x85\u2028\u2029]*\S)?")
 _UNKNOWN = "_unknown"  # ours: the type of a stretch that nobody annotated
+_IN_A_WORD = "starts or ends inside a word"  # ours: the note on such an entity
+_NOTE = re.compile(rf"#\S*\s+AnnotatorNotes\s+(T\S*)\s+{_IN_A_WORD}")
 _NOT_IN_A_TYPE = re.compile(r"[^A-Za-z0-9_-]|^[_-]|_(?=x[0-9A-F])")
 _ESCAPE = re.compile(r"_x(?!D[89A-F]..)([0-9A-F]{2,5})_")  # no surrogate
 _OVERLAP = "<OVERLAP>\tArg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>"
@@ -54,19 +58,25 @@ def read_file(file: File, intake: Intake) -> list[Annotation]:
 def _annotation(file: Path, encoding: str | None, lang: str, notes: Notes) -> Annotation:
     text, marks = read_text(text_of(file), encoding, lang), []
     lines = with_plain_line_ends(read_text(file, encoding, lang)).split("\n")
+    noted = {note[1] for note in map(_NOTE.match, map(str.strip, lines)) if note}
+    meant = []
     for number, line in enumerate(map(str.strip, lines), 1):
         place = Place(file, number)
         if entity := _ENTITY.fullmatch(line):
             marks.append(_mark(entity, place))
+            meant.append(line.split(maxsplit=1)[0] in noted)
         elif _OTHER.match(line):
-            notes.add(UNKEPT_LINKS, place)
+            notes.add(UNKEPT_LINKS, place, not _NOTE.fullmatch(line))
         elif line:
             raise place.error(f"{line[:60]!r} is not as in 'T1<tab>PER 0 4<tab>Anke'")
     if text.startswith("\ufeff"):  # brat counts it, unless an editor added it later
         is_counted = sum(fits_quote(m, text) - fits_quote(m, text[1:]) for m in marks) >= 0
         text, marks = text[1:], [m.moved(lambda at: max(at - is_counted, 0)) for m in marks]
     fields = {"id": _stem(file)}
-    return Annotation(Place(text_of(file)), text, marks, may_be_unseen=True, fields=fields)
+    edges = {edge for mark in compress(marks, meant) for edge in mark[:2]}
+    return Annotation(
+        Place(text_of(file)), text, marks, token_edges=edges, may_be_unseen=True, fields=fields
+    )
 
 
 def _mark(entity: re.Match[str], place: Place) -> MarkedSpan:
@@ -93,6 +103,8 @@ def write_brat(docs: Sequence[Doc], folder: Path) -> None:
             pieces = list(_LINE.finditer(text, start, end))
             offsets = ";".join(f"{piece.start()} {piece.end()}" for piece in pieces)
             lines.append(f"T{count}\t{kind} {offsets}\t{' '.join(p[0] for p in pieces)}\n")
+            if is_inside_a_word(text, start) or is_inside_a_word(text, end):
+                lines.append(f"#{count}\tAnnotatorNotes T{count}\t{_IN_A_WORD}\n")
         (folder / f"{name}.txt").write_bytes(text.encode())
         (folder / f"{name}.ann").write_bytes("".join(lines).encode())
     settings = "\n".join(["[entities]", *types.values(), "", _OTHER_SECTIONS])

@@ -116,7 +116,8 @@ def read_file(file: File, intake: Intake) -> list[Doc]:
     has_tags = any(row.entity for s in sentences for row in s.words)
     has_tags |= any(row.entity for s in sentences for row in s.multiwords)
     outside = "O" if has_tags else UNKNOWN
-    marks_spaces = not all(row.space for s in sentences for row in (*s.words, *s.multiwords))
+    marks_spaces = not all(row.space for s in sentences for row in s.words)
+    marks_spaces |= not all(row.space for s in sentences for row in s.multiwords)
     read = [[_finish(s, outside, marks_spaces, path) for s in document] for document in documents]
     kept = [[sentence for sentence in document if sentence.words] for document in read]
     if len(documents) == 1:

@@ -1,6 +1,5 @@
 """JSON with spans: Prodigy, doccano, `Doc.to_json`, and spaCy's (text, entities) pairs."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -12,7 +11,8 @@ from ...errors import InputError
 from ...shell import command_line
 from ..alignment import unknown_stretches
 from ..annotations import UNKEPT_LINKS, UNREAD_GROUP, Annotation, MarkedSpan
-from ..json_records import Records, fields_of, list_in, quoted
+from ..inner_edges import inner_edges
+from ..json_records import Records, fields_of, list_in, quoted, whole_number
 from ..notes import Notes, Place
 from ..offsets import Unit, places_in, to_characters
 from ..options import Reading
@@ -21,9 +21,13 @@ from .base import Intake
 
 _TEXT_KEYS = ("text", "data")
 _SPAN_KEYS = ("spans", "entities", "ents", "label", "labels", "annotations")
+_START_KEYS, _END_KEYS = ("start", "start_offset", "begin"), ("end", "end_offset")
+_PAIR_KEYS = "span", "offsets", "offset", "position", "pos"
+_LABEL_KEYS = "label", "type", "entity_type", "entity_group", "tag", "category", "entity"
 _OTHER_VIEWS = "classification", "choice"
 _DOCCANO_KEYS = {"comments", "annotation_approver"}
-UNKNOWN_KEY = "unknown"  # ours: the tools have no unknown tag, but keep the fields that they import
+# Ours. The tools have no place for these, but keep the fields that they import.
+UNKNOWN_KEY, EDGES_KEY = "unknown", "edges_in_words"
 _OF_PRODIGY = {
     "_input_hash",
     "_task_hash",
@@ -34,6 +38,7 @@ _OF_PRODIGY = {
 }
 # These describe the text or its annotation, which a writer does anew.
 _OF_THE_ANNOTATION = {"text", "tokens", "sents", "relations", "answer", "partial", "spans_key"}
+_OF_THE_ANNOTATION |= {EDGES_KEY}
 OVERLAPS_IN_DOCCANO = (
     "{} text(s) have spans that overlap. doccano drops those unless its project is made with "
     '"Allow overlapping spans"'
@@ -91,10 +96,16 @@ def unknown_marks(fields: dict[str, Any]) -> list[MarkedSpan]:
     ]
 
 
+def meant_edges_in(fields: dict[str, Any]) -> set[int]:
+    return {at for at in list_in(fields, EDGES_KEY) if type(at) is int}
+
+
 def carried_fields(doc: Doc, places: Sequence[int] | None = None) -> dict[str, Any]:
     """What a record holds beside its text and spans. `places` gives offsets in another unit."""
     unknown = [[places[at] if places else at for at in pair] for pair in unknown_stretches(doc)]
-    return fields_in(doc) | ({UNKNOWN_KEY: unknown} if unknown else {})
+    edges = [places[at] if places else at for at in inner_edges(doc)]
+    ours: dict[str, list] = {UNKNOWN_KEY: unknown, EDGES_KEY: edges}
+    return fields_in(doc) | {key: value for key, value in ours.items() if value}
 
 
 def has_spans(record: Any) -> bool:
@@ -133,6 +144,7 @@ def _annotation(fields: dict[str, Any], place: Place, predicted: bool) -> Annota
         marks = [mark._replace(confidence=None) for mark in marks]
     tokens = _with_offsets(fields, "tokens")
     given_edges = {token[side] for token in tokens for side in ("start", "end")}
+    given_edges |= meant_edges_in(fields)
     sentences = _with_offsets(fields, "sents") or [t for t in tokens if t.get("is_sent_start")]
     # `tag` keeps the fields of its input, but counts characters.
     from_doccano = bool(_DOCCANO_KEYS & fields.keys()) and all(m.quote is None for m in marks)
@@ -198,30 +210,46 @@ def _listed_spans(fields: dict[str, Any], predicted: bool) -> list[Any]:
 
 def read_span(span: Any) -> list[MarkedSpan]:
     """One for each label: Label Studio lists them."""
-    is_triple = isinstance(span, list | tuple) and len(span) == 3
-    fields = (
-        dict(zip(("start", "end", "label"), span, strict=True)) if is_triple else fields_of(span)
-    )
-    start, end = (
-        _offset(fields.get(side, fields.get(f"{side}_offset"))) for side in ("start", "end")
-    )
+    fields = _fields_of_span(span)
+    start, end = (whole_number(_first_of(fields, keys)) for keys in (_START_KEYS, _END_KEYS))
+    quote, confidence = fields.get("text"), fields.get("confidence")
+    gaps: tuple[tuple[int, int], ...] = ()
+    if start is None and (edges := _edges(_first_of(fields, _PAIR_KEYS))):
+        start, end, gaps = edges[0], edges[-1], tuple(zip(edges[1:-1:2], edges[2::2], strict=True))
+        quote = _first_of(fields, ("text", "name", "mention"))
+        quote = " ".join(map(str, quote)) if isinstance(quote, list | tuple) else quote
     if start is None or end is None:
         raise InputError(f"the span {quoted(span)} needs whole numbers for its start and end")
-    labels: list[Any] = list_in(fields, "labels") if "labels" in fields else [fields.get("label")]
+    labels = list_in(fields, "labels") if "labels" in fields else [_first_of(fields, _LABEL_KEYS)]
     if not all(isinstance(label, str) and label.strip() for label in labels):
         raise InputError(f"the span {quoted(span)} needs a name for its label")
-    quote, confidence = fields.get("text"), fields.get("confidence")
     if not (isinstance(confidence, int | float) and 0 <= confidence <= 1):
         confidence = None
     labels = labels if labels and _is_accepted(fields) else [""]
     quote = None if quote is None else str(quote)
-    return [MarkedSpan(start, end, label.strip(), quote, confidence) for label in labels]
+    return [MarkedSpan(start, end, each.strip(), quote, confidence, gaps=gaps) for each in labels]
 
 
-def _offset(value: Any) -> int | None:
-    # pandas writes 8 as 8.0, and a CSV converter as "8".
-    whole = re.fullmatch(r"(-?[0-9]{1,18})(\.0)?", str(value))
-    return int(whole[1]) if whole else None
+def _fields_of_span(span: Any) -> dict[str, Any]:
+    if not isinstance(span, list | tuple):
+        return fields_of(span)
+    names = {2: ("span", "label"), 3: ("start", "end", "label")}.get(len(span), ())
+    return dict(zip(names, span, strict=False))
+
+
+def _first_of(fields: dict[str, Any], keys: Iterable[str]) -> Any:
+    return next((fields[key] for key in keys if key in fields), None)
+
+
+def _edges(given: Any) -> list[int]:
+    """Of one pair of offsets, or of a pair for each piece."""
+    if not (given and isinstance(given, list | tuple)):
+        return []
+    pairs = given if isinstance(given[0], list | tuple) else [given]
+    if not all(isinstance(pair, list | tuple) and len(pair) == 2 for pair in pairs):
+        return []
+    edges = [edge for pair in pairs for edge in map(whole_number, pair) if edge is not None]
+    return [] if len(edges) < 2 * len(pairs) else edges if len(pairs) == 1 else sorted(edges)
 
 
 def _with_offsets(fields: dict[str, Any], key: str) -> list[dict[str, Any]]:

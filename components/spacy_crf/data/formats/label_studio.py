@@ -17,7 +17,7 @@ from ..notes import Notes, Place
 from ..offsets import fits_quote, to_characters
 from ..origins import note_of
 from .base import Intake
-from .json_spans import carried_fields, other_fields, read_span, unknown_marks
+from .json_spans import carried_fields, meant_edges_in, other_fields, read_span, unknown_marks
 
 _OF_THE_TASK = {"id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time"}
 _ADDRESS = re.compile(r"(/data/|\w+://)\S+\.txt")
@@ -71,7 +71,13 @@ def _annotations(records: Records, notes: Notes) -> Iterator[Annotation]:
         fields, unknown = other_fields(data, text), unknown_marks(data)
         for each in marks:
             yield Annotation(
-                place, text, each + unknown, key, is_imported=is_imported, fields=fields
+                place,
+                text,
+                each + unknown,
+                key,
+                token_edges=meant_edges_in(data),
+                is_imported=is_imported,
+                fields=fields,
             )
 
 

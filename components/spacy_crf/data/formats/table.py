@@ -5,26 +5,38 @@ from functools import partial
 from itertools import chain
 
 from ...choices import Target
-from .. import json_records
+from .. import json_records, sheets
 from ..text import ending_of
 from . import (
+    angle_marks,
+    bracket_marks,
     brat,
+    cluener,
     columns,
     conllu,
+    dataturks,
     docbin,
+    gliner,
     inception,
     json_spans,
     label_studio,
+    pubtator,
+    rasa,
     token_lists,
     webanno,
+    xlsx,
 )
 from .base import File, Format, Intake, Items, Writer
 
 
 def format_of(file: File) -> Format:
     """By its ending, or else by what it holds."""
-    by_ending = (each for each in FORMATS if ending_of(file.path) in each.endings)
-    return next(chain(by_ending, (each for each in FORMATS if each.fits_file(file))))
+    for each in FORMATS:
+        if ending_of(file.path) in each.endings:
+            if each.as_text is None:
+                return each
+            file.unpack = each.as_text
+    return next(each for each in FORMATS if each.fits_file(file))
 
 
 def read_records(records: json_records.Records, intake: Intake) -> Items:
@@ -66,9 +78,10 @@ FORMATS = (
         brat.read_file,
         endings=(".ann",),
         companions=lambda path: [brat.text_of(path)],
-        writer=Writer(folder=brat.write_brat, keeps_tokens=False, kept_fields={"id"}),
+        writer=Writer(folder=brat.write_brat, kept_fields={"id"}),
     ),
     Format("parquet", _read_parquet, endings=(".parquet",), companions=token_lists.info_beside),
+    Format("xlsx", endings=sheets.ENDINGS, rare_endings=sheets.ENDINGS, as_text=xlsx.as_text),
     Format(
         "json",
         _read_json,
@@ -85,6 +98,20 @@ FORMATS = (
     ),
     Format("conllu", conllu.read_file, usual_endings=(".conllu",), fits_file=conllu.fits_file),
     Format(
+        "pubtator", pubtator.read_file, rare_endings=(".pubtator",), fits_file=pubtator.fits_file
+    ),
+    Format("rasa", rasa.read_file, rare_endings=(".yml", ".yaml", ".md"), fits_file=rasa.fits_file),
+    Format(
+        "angle marks",
+        angle_marks.read_file,
+        rare_endings=(".xml", ".sgml", ".name"),
+        fits_file=angle_marks.fits_file,
+    ),
+    Format("bracket marks", bracket_marks.read_file, fits_file=bracket_marks.fits_file),
+    Format("dataturks", read_records=dataturks.read_records, fits_record=dataturks.fits_record),
+    Format("cluener", read_records=cluener.read_records, fits_record=cluener.fits_record),
+    Format("gliner", read_records=gliner.read_records, fits_record=gliner.fits_record),
+    Format(
         Target.label_studio,
         read_records=label_studio.read_records,
         fits_record=label_studio.fits_record,
@@ -92,7 +119,6 @@ FORMATS = (
             records=label_studio.label_studio_tasks,
             predictions=partial(label_studio.label_studio_tasks, kind="predictions"),
             is_array=True,
-            keeps_tokens=False,
         ),
     ),
     Format(
@@ -108,7 +134,6 @@ FORMATS = (
         writer=Writer(
             records=json_spans.doccano_records,
             is_array=False,
-            keeps_tokens=False,
             note_on_overlaps=json_spans.OVERLAPS_IN_DOCCANO,
         ),
     ),

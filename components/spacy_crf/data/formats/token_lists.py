@@ -2,6 +2,7 @@
 
 import io
 import json
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import accumulate, groupby
@@ -18,6 +19,7 @@ from ..json_records import Records, fields_of, list_in, to_json
 from ..notes import Place
 from ..origins import fields_in, set_fields
 from ..spacing import spaces_in, with_space_tokens
+from ..spellings import usual_spellings
 from ..tags import UNKNOWN, read_tags
 from ..text import read_bytes
 from .base import Intake
@@ -85,9 +87,11 @@ def read_records(rows: Records, intake: Intake) -> list[Doc]:
             documents.append(next((fields[key] for key in _DOCUMENT_KEYS if key in fields), None))
     if not sentences:
         return []
-    tags = read_tags(
-        [each.entities for each in sentences], lambda at, _: places[at], reading.labels
-    )
+    usual, notes = usual_spellings(Counter(tag for each in sentences for tag in each.entities))
+    for note in notes:
+        intake.notes.add(note, Place(places[0].path))
+    tags = [[usual.get(tag, tag) for tag in each.entities] for each in sentences]
+    tags = read_tags(tags, lambda at, _: places[at], reading.labels)
     sentences = [each._replace(entities=row) for each, row in zip(sentences, tags, strict=True)]
     if all(document is None for document in documents):
         articles = cut_into_docs(sentences, reading.n_sents, places[0].path, '"document" keys')
@@ -115,16 +119,20 @@ def _sentence(fields: dict[str, Any], features: Any, names: list[str]) -> Tagged
     spaces = list_in(fields, _key(fields, _SPACE_KEYS))
     if len(tags) != len(words) or len(spaces) not in (0, len(words)):
         raise InputError(f"has {len(words)} tokens, {len(tags)} tags and {len(spaces)} spaces")
-    try:
-        "".join([*words, *map(str, tags)]).encode()
-    except UnicodeEncodeError:
-        raise InputError("holds half of a surrogate pair, which is no character") from None
+    check_characters([*words, *map(str, tags)])
     names = names or _names_in(fields_of(features).get(key))
     kept = [at for at, word in enumerate(words) if word]
     words, tags = [words[at] for at in kept], [_named(tags[at], names) for at in kept]
     if spaces:
         return TaggedSentence(words, tags, [bool(spaces[at]) for at in kept])
     return listed_sentence(words, tags, fields)
+
+
+def check_characters(strings: Iterable[str]) -> None:
+    try:
+        "".join(strings).encode()
+    except UnicodeEncodeError:
+        raise InputError("holds half of a surrogate pair, which is no character") from None
 
 
 def listed_sentence(words: list[str], tags: list[str], fields: dict[str, Any]) -> TaggedSentence:

@@ -19,7 +19,7 @@ from .rows import Articles, RowSentence
 
 _NUMBER = re.compile(r"[\d.:-]*")
 _ROW_NUMBER = re.compile(r"(\d{1,18})(\.0)?")
-_CHUNKS = {"NP", "NX", "NC", "VP", "VX", "VC"}
+_CHUNKS = {"NP", "NX", "NC", "VP", "VX", "VC", "CLS"}
 _TWO_COLUMNS = (
     "{path}: column {read} is read as the gold, and the {n:,} entity tags of column {left} are "
     "not. To read those, pass --tag-column {left}. For nested entities, pass "
@@ -74,17 +74,33 @@ class ColumnFile:
 
     def entity_columns(self) -> list[int]:
         """Those that hold little but entity tags."""
-        columns = range(1 if self.names else 2, self.width + 1)
+        columns = range(1 if self.names or self._has_tags_first else 2, self.width + 1)
         return [column for column in columns if self._holds_tags(column)]
 
-    def _holds_tags(self, column: int) -> bool:
+    def _share_of_tags(self, column: int) -> float:
         counts = self.counts(column)
-        known = sum(count for cell, count in counts.items() if is_known_tag(cell))
-        return 2 * known > counts.total() or (known > 0 and all(map(prefix_of, counts)))
+        return sum(count for cell, count in counts.items() if is_known_tag(cell)) / counts.total()
+
+    def _holds_tags(self, column: int) -> bool:
+        share = self._share_of_tags(column)
+        return share > 0.5 or (share > 0 and all(map(prefix_of, self.counts(column))))
+
+    @cached_property
+    def _has_tags_first(self) -> bool:
+        """With no prefixes, only the O's show that a column holds tags."""
+        if self.names or (share := self._share_of_tags(1)) < 0.2:
+            return False
+        others = list(map(self._holds_tags, range(2, self.width + 1)))
+        return not all(others) if share > 0.5 else not any(others) and "O" in self.counts(1)
+
+    def _words_after_tags(self) -> int:
+        """The column with the most words that differ, as against offsets or parts of speech."""
+        others = (column for column in range(2, self.width + 1) if not self._holds_tags(column))
+        return max(others, key=lambda at: sum(not _NUMBER.fullmatch(c) for c in self.counts(at)))
 
     def tag_column(self, given: int) -> int:
         """The `given` column. The default, -1, is the one so headed, or else the likeliest."""
-        if given != -1 or (self.width == 2 and not self.names):
+        if given != -1 or (self.width == 2 and not (self.names or self._has_tags_first)):
             return given
         if headed := self.named(headings.GOLD):
             return max(headed)
@@ -107,7 +123,7 @@ class ColumnFile:
     def _likeliest(self, rivals: set[int]) -> int:
         """The last, unless it holds no tags, or only the few of a layer of inner entities."""
         if not rivals:
-            return self.width
+            return 1 if self._has_tags_first else self.width
         fullest = max(sorted(rivals), key=lambda column: self._labels(column).total())
         last, most = self._labels(self.width), self._labels(fullest)
         # Chunks under other names than the usual ones cover most words, and entities do not.
@@ -115,7 +131,7 @@ class ColumnFile:
             not last or last.keys() & most.keys() or 2 * most.total() < self.counts(1).total()
         )
         is_sparse = 2 * last.total() < most.total() and is_alike
-        return fullest if is_sparse or not self._holds_tags(self.width) else self.width
+        return fullest if is_sparse or self.width not in rivals else self.width
 
     def predicted_column(self, given: int, gold: Collection[int] = ()) -> int:
         """The `given` column. The default, -1, is never one that is `gold` or headed as such."""
@@ -123,6 +139,7 @@ class ColumnFile:
             return given
         taken = map(self.named, (headings.GOLD, headings.WORDS, headings.SENTENCES))
         free = set(range(1, self.width + 1)).difference(gold, *taken)
+        free -= {self._words_after_tags()} if self._has_tags_first else set()
         if not free:
             cause = "its heading leaves no column for predictions; name one with --predicted-column"
             raise InputError(cause, self.path)
@@ -156,6 +173,12 @@ class ColumnFile:
         column = min(self.named(headings.WORDS), default=None) if given is None else given
         if column is not None:
             return column
+        if self._has_tags_first:
+            return self._words_after_tags()
+        counts = self.counts(1)
+        if self.width == 2 and counts.total() > 5 and all(map(_ROW_NUMBER.fullmatch, counts)):
+            cause = "has only numbers beside its tags; if those are the words, pass --word-column 1"
+            raise InputError(cause, self.path, self.sentences[0].lines[0])
         cells = [word for sentence in self.cells(1) for word in sentence] if self.width > 2 else []
         numbers = [int(found[1]) for found in map(_ROW_NUMBER.fullmatch, cells) if found]
         if not cells or len(numbers) < 0.75 * len(cells):
@@ -208,6 +231,8 @@ class ColumnFile:
             return ""
         if others:
             return f". Column {others[-1]} holds tags: pass --tag-column {others[-1]}"
+        if self._share_of_tags(column) > 0.1:
+            return ""
         return f". If it holds parts of speech, convert the file with --pos-column {column}"
 
 

@@ -3,24 +3,26 @@
 import logging
 import re
 from array import array
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from ...errors import InputError
+from ..spellings import usual_spellings
 from ..tags import is_known_tag, prefix_of
 from . import headings
 from .cells import Row, Splitter, split_rows
 
 _MARKER = re.compile(
-    r'[ \t"]*-DOCSTART-|#\s*newdoc\s*(id\b|$)|# (\w+:)?document_id *=', re.IGNORECASE
+    r'[ \t"]*(O[ \t,;]+)?-DOCSTART-|#\s*newdoc\s*(id\b|$)|# (\w+:)?document_id *=', re.IGNORECASE
 )
 _SETTING = re.compile(r"# .*=|#text ?= ?\S")
 TEXT_COMMENT = re.compile(r"#\s*text\s*= ?(.*)")
 _HASH = re.compile(r"#(\s|$)|## ")
 _STOPS = {*".!?…。！？"}
-_LONG_SENTENCE, _LONGEST_CUT = 200, 100  # rows
+_LONG_SENTENCE, _LONGEST_CUT, _MOST_TITLES = 200, 100, 20  # rows
 
 logger = logging.getLogger(__name__)
 
@@ -41,6 +43,10 @@ Articles = list[list[RowSentence]]
 def find_rows(text: str, path: Path) -> tuple[Articles, int, Row, bool]:
     """The articles, the rows' width, any heading's names, and whether an article is marked."""
     lines = text.split("\n")
+    if n_above := _count_titles(lines):
+        note = "%s, line %d: read as the heading; the lines above are skipped"
+        logger.warning(note, path, n_above + 1)
+        lines[:n_above] = [lines[n_above]] * n_above  # a heading may be repeated
     blocks, heading, doubtful = _find_blocks(lines)
     numbers = [n for article in blocks for block in article for n in block if n not in doubtful]
     if not numbers:
@@ -64,8 +70,21 @@ def find_rows(text: str, path: Path) -> tuple[Articles, int, Row, bool]:
                 cause = f"has {len(row)} column(s), expected {expected}: {' '.join(row)[:60]!r}"
                 raise InputError(cause, path, line)
     names = headings.split_heading(heading, width, split)
+    _respell_tags([sentence for article in articles for sentence in article], width, path)
     articles = _with_texts(_with_sentences(articles, names, path), lines)
     return articles, width, names, len(blocks) > 1
+
+
+def _respell_tags(sentences: list[RowSentence], width: int, path: Path) -> None:
+    for column in range(width):
+        counts = Counter(row[column] for sentence in sentences for row in sentence.rows)
+        usual, notes = usual_spellings(counts)
+        for note in notes:
+            logger.warning("%s: column %d: %s", path, column + 1, note)
+        for _, rows, _ in sentences if usual and (column or len(counts) > 1) else ():
+            for at, row in enumerate(rows):
+                if row[column] in usual:
+                    rows[at] = *row[:column], usual[row[column]], *row[column + 1 :]
 
 
 def _with_texts(articles: Articles, lines: list[str]) -> Articles:
@@ -76,6 +95,20 @@ def _with_texts(articles: Articles, lines: list[str]) -> Articles:
                 article[at] = sentence._replace(text=found[1])
             done = sentence.lines[-1]
     return articles
+
+
+def _count_titles(lines: list[str]) -> int:
+    """The lines above a spreadsheet's heading. They have no tags, and do not fill its columns."""
+    widths: set[int] = set()
+    for at, line in enumerate(lines[:_MOST_TITLES]):
+        cells = [cell.strip(' "') for cell in re.split(r"[\t,;]", line) if cell.strip(' "')]
+        if any(map(is_known_tag, cells + line.split()[-1:])) or _MARKER.match(line):
+            break
+        if len(cells) > 1 and headings.is_heading(line):
+            return at if widths and len(cells) not in widths else 0
+        if cells and not (_SETTING.match(line) or _HASH.match(line)):
+            widths.add(len(cells))
+    return 0
 
 
 def _find_blocks(lines: list[str]) -> tuple[list[list[list[int]]], str, set[int]]:
@@ -166,7 +199,7 @@ def _cut_at_new_ids(blocks: list[RowSentence], column: int) -> list[RowSentence]
 def _goes_on(before: Row, row: Row) -> bool:
     """Whether an entity may run from one row to the next."""
     is_bare_run = row[-1] == before[-1] and prefix_of(row[-1]) is None and row[-1].isalpha()
-    return is_bare_run or _continues(row[1:])
+    return is_bare_run or _continues(row)
 
 
 def _continues(cells: Row) -> bool:

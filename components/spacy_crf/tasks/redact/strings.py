@@ -6,7 +6,9 @@ from contextlib import suppress
 from pathlib import PurePosixPath
 from typing import Any
 
-_ENDING = re.compile(r"(?i)(\.(txt|text|md|html?|xml|jsonl|ndjson|csv|tsv|parquet|gz))*(:[0-9]+)?$")
+_ENDING = re.compile(
+    r"(?i)(\.(txt|text|md|html?|xml|jsonl|ndjson|csv|tsv|xls[xm]|parquet|gz))*(:[0-9]+){0,2}$"
+)
 
 
 def strings_in(value: Any) -> Iterator[str]:

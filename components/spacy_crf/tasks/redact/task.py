@@ -120,15 +120,18 @@ class _Record:
         is_file = isinstance(old, PurePosixPath)
         if is_file:
             old, new = str(old), str(new)
-        if not isinstance(new, str | list) or new == old:
+        if new == old or not isinstance(new, str | bytes | list | tuple | dict):
             return new
-        if isinstance(new, list):
-            return [self._distinct(*pair) for pair in zip(old, new, strict=True)]
+        if isinstance(new, dict):
+            return dict(map(self._distinct, old.items(), new.items()))
+        if isinstance(new, list | tuple):
+            return type(new)(map(self._distinct, old, new))
+        if isinstance(new, bytes):
+            return self._distinct(old.decode(), new.decode()).encode()
         secret, (stem, ending) = self._task.secret, split_ending(new) if is_file else (new, "")
         place = self._record.place
-        number = ".".join(
-            map(str, filter(None, [place.number, not is_file and (place.line or place.row)]))
-        )
+        within = () if is_file else (place.sheet, place.line or place.row)
+        number = ".".join(map(str, filter(None, [place.number, *within])))
         return f"{stem}~{keyed(secret, old) if secret else number}{ending}"
 
 
