@@ -12,12 +12,13 @@ from ...confidence import get_confidence
 from ...entities import entities_of
 from ...errors import InputError
 from ..annotations import UNKEPT_LINKS, Annotation, MarkedSpan
+from ..json_offsets import read_span
 from ..json_records import Records, fields_of, list_in
 from ..notes import Notes, Place
 from ..offsets import fits_quote, to_characters
 from ..origins import note_of
 from .base import Intake
-from .json_spans import carried_fields, meant_edges_in, other_fields, read_span, unknown_marks
+from .json_spans import carried_fields, meant_edges_in, other_fields, unknown_marks
 
 _OF_THE_TASK = {"id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time"}
 _ADDRESS = re.compile(r"(/data/|\w+://)\S+\.txt")
