@@ -9,7 +9,7 @@ class Numbering:
     def __init__(self, capacity: int):
         self._values, self._size = np.empty(capacity, np.int64), np.zeros(1, np.int64)
         self._numbers: dict[int, int] = {}
-        self._slots = np.zeros(2 << capacity.bit_length(), np.uint32) if kernels.level else None
+        self.slots = np.zeros(2 << capacity.bit_length(), np.uint32) if kernels.level else None
 
     def __len__(self) -> int:
         return self._size.item()
@@ -25,9 +25,9 @@ class Numbering:
         if not self.has_room_for(len(values)):
             raise ValueError("There may be more values than the capacity.")
         values = values.astype(np.int64, order="C")
-        if self._slots is not None:
+        if self.slots is not None:
             numbers = np.empty_like(values)
-            arguments = values, numbers, self._values, self._size, self._slots
+            arguments = values, numbers, self._values, self._size, self.slots
             kernels.run(kernels.Kernel.NUMBER, *arguments)
             return numbers
         known = self._numbers

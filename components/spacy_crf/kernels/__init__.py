@@ -15,8 +15,9 @@ import numpy as np
 LEVELS = "numpy", "portable", "avx2", "avx512"
 LIMIT_VARIABLE = "SPACY_CRF_KERNELS"
 # Raised with any change to a kernel's arguments, so that a stale build is never called.
-_INTERFACE = 2
+_INTERFACE = 3
 _PANEL_BYTES, _PANELS_A_TILE = 64, 4
+_ROUNDED_LENGTH, _DEEPEST_ROUNDED = 32_000, 4096  # a kernel rounds its rows on the stack
 
 
 class Kernel(IntEnum):
@@ -29,6 +30,7 @@ class Kernel(IntEnum):
     BEST_PATHS = auto()
     SWEEP = auto()
     NUMBER = auto()
+    CUT_SUBWORDS = auto()
 
 
 def _load() -> Any:
@@ -60,9 +62,17 @@ def run(kernel: Kernel, *arrays: np.ndarray) -> None:
     _module.run(level - 1, kernel, *arrays)
 
 
-def pack(matrix: np.ndarray) -> np.ndarray:
-    """An (inputs, outputs) matrix as (panels, inputs, a cache line of outputs)."""
+def pack(matrix: np.ndarray, may_round: bool = False) -> np.ndarray:
+    """An (inputs, outputs) matrix as (panels, inputs, a cache line of outputs).
+
+    Where rounding to 16 bits is faster, two inputs share a row, and a last row has the scales.
+    """
     depth, width = matrix.shape
+    if may_round and LEVELS[level] == "avx2" and depth <= _DEEPEST_ROUNDED:
+        scales = np.linalg.norm(matrix, axis=0).clip(1e-20) / np.float32(_ROUNDED_LENGTH)
+        rounded = np.pad(np.rint(matrix / scales).astype(np.int16), [(0, depth % 2), (0, 0)])
+        pairs = np.ascontiguousarray(rounded.T).view(np.int32).T
+        return pack(np.vstack([pairs, scales.view(np.int32)])).view(np.int16)
     panel = _PANEL_BYTES // matrix.itemsize
     n_panels = -(-width // (panel * _PANELS_A_TILE)) * _PANELS_A_TILE
     room = np.zeros((n_panels * depth + 1) * panel, matrix.dtype)

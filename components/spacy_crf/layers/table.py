@@ -4,21 +4,16 @@ The table holds the encoder's whole vocabulary, so it says nothing of the user's
 """
 
 import json
-from itertools import chain
 from typing import Any
 
 import numpy as np
-import regex
 
 from ..runtime.words import standardized
+from .vocabulary import Vocabulary
 
 N_SLOTS = 3  # a word's first subword, their mean and its last
 N_FLAGS = 6
 _LOG_OF_RAREST_RANK, _LOG_RANK_SCALE = 13, 2
-_HEAD, _TAIL = 28, 12  # the characters of a long word that are read
-_LONGEST_PIECE = 20
-# As in BERT, no subword reaches past a punctuation mark or a Chinese character.
-_PARTS = regex.compile(r"[^\p{Han}\p{P}\p{S}]+|.", regex.DOTALL)
 
 
 def make_table(name: str, revision: str | None, width: int) -> dict[str, Any]:
@@ -58,34 +53,11 @@ class SubwordTable:
     def __init__(self, saved: dict[str, Any]):
         pieces = saved["pieces"].split("\n")
         self._rows = np.frombuffer(saved["rows"], np.int8).reshape(len(pieces), saved["width"])
-        # Of two with one text, the first is the commoner.
-        self._numbers = dict(zip(reversed(pieces), reversed(range(len(pieces))), strict=True))
-        self._numbers.pop(" ", None)
-        self._is_cased = " A" in self._numbers or "A" in self._numbers
-
-    def cut(self, form: str) -> list[int]:
-        """Always the longest subword that fits. A character that it lacks is passed over."""
-        find, form = self._numbers.get, form if self._is_cased else form.lower()
-        if (whole := find(f" {form}")) is not None:
-            return [whole]
-        if len(form) > _HEAD + _TAIL:
-            form = form[:_HEAD] + form[-_TAIL:]
-        numbers = []
-        for part in (form,) if form.isascii() and form.isalnum() else _PARTS.findall(form):
-            rest = f" {part}"
-            while rest:
-                for end in range(min(len(rest), _LONGEST_PIECE), 0, -1):
-                    if (number := find(rest[:end])) is not None:
-                        numbers.append(number)
-                        break
-                rest = rest[end:]
-        return numbers
+        self._vocabulary = Vocabulary(pieces)
 
     def look_up(self, forms: list[str]) -> tuple[np.ndarray, np.ndarray]:
         """(forms, slots * width), zero for a word with no subwords, and (flags, forms)."""
-        cuts = [self.cut(form) or [-1] for form in forms]
-        counts = np.fromiter(map(len, cuts), np.int64, len(cuts))
-        numbers = np.fromiter(chain.from_iterable(cuts), np.int64)
+        numbers, counts = self._vocabulary.cut(forms)
         rows, stops = self._rows[numbers].astype(np.float32), counts.cumsum()
         firsts, is_cut = stops - counts, counts > 1
         sums = _sums(rows, firsts[is_cut], counts[is_cut])
@@ -93,8 +65,8 @@ class SubwordTable:
         slots = np.where(numbers[firsts, None] < 0, -1, np.stack([firsts, means, stops - 1], 1))
         found = standardized(np.concatenate([rows, sums]), slots).reshape(len(forms), -1)
 
-        find, casings = self._numbers.get, (str, str.lower, str.title, str.upper)
-        ranks = [[find(f" {change(form)}", -1) for form in forms] for change in casings]
+        casings = [*forms, *map(str.lower, forms), *map(str.title, forms), *map(str.upper, forms)]
+        ranks = self._vocabulary.find(casings).reshape(4, -1)
         # A vocabulary lists its common subwords first.
         ranked = np.array([*ranks, np.maximum.reduceat(numbers, firsts)])
         commonness = (_LOG_OF_RAREST_RANK - np.log(ranked.clip(1000))) / _LOG_RANK_SCALE

@@ -29,10 +29,10 @@ class Encoder:
         if sizes.state_width:
             self._mixer = StateMixer(weights, sizes.state_width, sizes.words.width)
         self._lstms = [
-            BiLSTM(weights, f"lstms.{i}", n, sizes.lstm_width)
+            BiLSTM(weights, f"lstms.{i}", n, sizes.lstm_width, sizes.words.may_round)
             for i, n in enumerate(sizes.lstm_inputs)
         ]
-        self._memory = Memory(weights, sizes.width, bool(sizes.attention)) if sizes.memory else None
+        self._memory = Memory(weights, sizes) if sizes.memory else None
         self._cache: tuple[Callable, list[str], WordCache] | None = None
 
     def __call__(self, text: Text) -> np.ndarray:
@@ -86,11 +86,11 @@ class Memory:
     With `attention`, telling tokens count for more, and the whole Doc's mean is shown too.
     """
 
-    def __init__(self, weights: Weights, width: int, attention: bool):
-        self._own = Linear(weights, "memory.own", width, width)
-        self._shared = Linear(weights, "memory.shared", width, width)
-        self._has_attention = attention
-        if attention:
+    def __init__(self, weights: Weights, sizes: EncoderSizes):
+        width, self._has_attention = sizes.width, bool(sizes.attention)
+        self._own = Linear(weights, "memory.own", width, width, sizes.words.may_round)
+        self._shared = Linear(weights, "memory.shared", width, width, sizes.words.may_round)
+        if self._has_attention:
             self._topic = Linear(weights, "memory.topic", width, width)
             self._attention = Linear(weights, "memory.attention", width, math.gcd(width, HEADS))
 

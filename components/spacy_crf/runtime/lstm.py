@@ -8,12 +8,12 @@ from .weights import Linear, Weights
 
 
 class BiLSTM:
-    def __init__(self, weights: Weights, name: str, input_width: int, width: int):
+    def __init__(self, weights: Weights, name: str, input_width: int, width: int, may_round: bool):
         self._width = width
         # What each input adds to the four gates of both directions, wherever it stands.
-        self.gates = Linear(weights, f"{name}.input", input_width, 8 * width)
+        self.gates = Linear(weights, f"{name}.input", input_width, 8 * width, may_round)
         self._recurrent = weights[f"{name}.recurrent"].reshape(2, width, 4 * width)
-        self._packed = list(map(kernels.pack, self._recurrent)) if kernels.level else []
+        self._packed = [kernels.pack(way, may_round) for way in self._recurrent if kernels.level]
 
     def __call__(self, gates: np.ndarray, rows: np.ndarray, packing: Packing) -> np.ndarray:
         """The state at each place of consecutive sequences, whose inputs are `gates[rows]`."""

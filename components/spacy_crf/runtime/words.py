@@ -34,7 +34,8 @@ class WordEncoder:
             self._embedding = table.reshape(sizes.n_words, sizes.word_width)
         self._chars = CharCNN(weights, sizes) if sizes.char_filters else None
         if sizes.projection:
-            self._project = Linear(weights, "words.project", sizes.joined, sizes.projection)
+            shape = sizes.joined, sizes.projection
+            self._project = Linear(weights, "words.project", *shape, sizes.may_round)
             self._scale = weights["words.normalize.weight"].reshape(sizes.projection)
             self._shift = weights["words.normalize.bias"].reshape(sizes.projection)
 

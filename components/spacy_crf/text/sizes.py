@@ -34,6 +34,11 @@ class WordSizes:
     def width(self) -> int:
         return self.projection or self.joined
 
+    @property
+    def may_round(self) -> bool:
+        """Whether products may be in 16 bits. Models from before the table keep every digit."""
+        return self.table_width is not None
+
 
 @dataclass(frozen=True, kw_only=True)
 class EncoderSizes:

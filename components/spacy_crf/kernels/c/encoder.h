@@ -4,12 +4,22 @@ HELPER void AT_LEVEL(prefetch)(const float *row, count width) {
     for (count j = 0; j < width; j += 16) __builtin_prefetch(row + j, 0, 2);
 }
 
+/* Of a matrix in either form. A rounded one is taken whole, from column 0. */
+HELPER void AT_LEVEL(multiply)(int n_rows, const float *const *inputs, count depth, const Array *matrix,
+                               count first, count stop, const float *const *added, float *const *outputs) {
+#if VECTOR_BYTES == 32
+    if (matrix->item_bytes == 2) multiply_rounded(n_rows, inputs, depth, matrix, stop, added, outputs);
+    else
+#endif
+        AT_LEVEL(multiply_float)(n_rows, inputs, matrix, first, stop, added, outputs);
+}
+
 KERNEL(product) {
     const Array inputs = arrays[0], rows = arrays[1], matrix = arrays[2], bias = arrays[3];
     const Array result = arrays[4];
     const count n_rows = rows.shape[0], depth = inputs.shape[1], width = result.shape[1];
     /* A block of rows meets a strip of the matrix while both are in the cache. */
-    const count block = 8 * TILE_ROWS, strip = 64;
+    const count block = 8 * TILE_ROWS, strip = matrix.item_bytes == 2 ? width : 64;
     for (count first = 0; first < n_rows; first += block)
         for (count column = 0; column < width; column += strip)
             for (count row = first; row < MIN(first + block, n_rows); row += TILE_ROWS) {
@@ -23,7 +33,7 @@ KERNEL(product) {
                     added[r] = bias.f32;
                     out[r] = result.f32 + (row + r) * width;
                 }
-                AT_LEVEL(multiply_float)(n, in, &matrix, column, MIN(column + strip, width), added, out);
+                AT_LEVEL(multiply)(n, in, depth, &matrix, column, MIN(column + strip, width), added, out);
             }
     return 0;
 }
@@ -64,7 +74,7 @@ HELPER void AT_LEVEL(lstm_cell)(count width, const float *restrict gates, float 
 KERNEL(recur) {
     const int64_t *origins = arrays[0].i64, *lengths = arrays[1].i64, backward = *arrays[2].i64;
     const Array table = arrays[3], rows = arrays[4], matrix = arrays[5], states = arrays[6];
-    const count n_sequences = arrays[1].shape[0], width = matrix.shape[1];
+    const count n_sequences = arrays[1].shape[0], width = states.shape[2];
     float *scratch = malloc(TILE_ROWS * 5 * width * sizeof(float));
     if (!scratch) return -1;
     float *cells = scratch + TILE_ROWS * 4 * width;
@@ -82,7 +92,7 @@ KERNEL(recur) {
                 gates[r] = scratch + r * 4 * width;
                 state[r] = states.f32 + (2 * place + backward) * width;
             }
-            if (step) AT_LEVEL(multiply_float)(running, previous, &matrix, 0, 4 * width, looked_up, gates);
+            if (step) AT_LEVEL(multiply)(running, previous, width, &matrix, 0, 4 * width, looked_up, gates);
             for (int r = 0; r < running; r++) {
                 AT_LEVEL(lstm_cell)(width, step ? gates[r] : looked_up[r], cells + r * width, state[r]);
                 previous[r] = state[r];
@@ -177,7 +187,7 @@ KERNEL(recall) {
             out[r] = scratch + r * width;
             AT_LEVEL(prefetch)(added[r], width);
         }
-        AT_LEVEL(multiply_float)(n, in, &matrix, 0, width, added, out);
+        AT_LEVEL(multiply)(n, in, width, &matrix, 0, width, added, out);
         for (count j = 0; j < n * width; j++) rows[j] += MAX(scratch[j], 0);
     }
     free(scratch);

@@ -10,6 +10,9 @@
 #include "tile.h"
 #define REAL double
 #include "tile.h"
+#if VECTOR_BYTES == 32
+#include "rounded.h"
+#endif
 #include "encoder.h"
 #include "chain.h"
 

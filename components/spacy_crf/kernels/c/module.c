@@ -14,7 +14,7 @@ typedef int64_t count;
 /* An array of one to three dimensions, in C order. */
 typedef struct {
     union { void *data; float *f32; double *f64; int64_t *i64; };
-    count shape[3];
+    count shape[3], item_bytes;
 } Array;
 
 /* Gives -1 if it runs out of memory. */
@@ -23,14 +23,16 @@ typedef int Kernel(const Array *arrays);
 /* ../__init__.py has the same order, and the same INTERFACE. */
 #define KERNELS \
     {AT_LEVEL(product), AT_LEVEL(recur), AT_LEVEL(char_maxima), AT_LEVEL(standardize), \
-     AT_LEVEL(means), AT_LEVEL(recall), AT_LEVEL(best_paths), AT_LEVEL(sweep), number}
-enum { INTERFACE = 2, N_KERNELS = 9, MOST_ARRAYS = 16 };
+     AT_LEVEL(means), AT_LEVEL(recall), AT_LEVEL(best_paths), AT_LEVEL(sweep), number, \
+     cut_subwords}
+enum { INTERFACE = 3, N_KERNELS = 10, MOST_ARRAYS = 16 };
 
 #define JOIN_(a, b) a##_##b
 #define JOIN(a, b) JOIN_(a, b)
 #define AT_LEVEL(name) JOIN(name, LEVEL)
 
 #include "numbering.h"
+#include "subwords.h"
 
 #define LEVEL portable
 #define TARGET
@@ -86,6 +88,7 @@ static PyObject *run(PyObject *module, PyObject *const *arguments, Py_ssize_t n_
         Py_buffer *view = &views[held];
         if (PyObject_GetBuffer(arguments[2 + held], view, PyBUF_C_CONTIGUOUS)) goto release;
         arrays[held].data = view->buf;
+        arrays[held].item_bytes = view->itemsize;
         for (int axis = 0; axis < 3; axis++)
             arrays[held].shape[axis] = axis < view->ndim ? view->shape[axis] : 1;
     }
