@@ -1,8 +1,10 @@
 """Which model a user gets, and the project that builds it."""
 
+import json
 import shutil
 import subprocess
 
+import numpy as np
 import pytest
 import spacy
 from spacy.util import load_config
@@ -15,6 +17,8 @@ from spacy_crf import api
 from spacy_crf.errors import InputError
 from spacy_crf.layers import download
 from spacy_crf.layers.kinds import DEFAULT_ENCODER, TABLE, encoders_in, is_accurate
+from spacy_crf.pipeline.second_opinion import MIXES, Mix
+from spacy_crf.text.questions import Questions
 from spacy_crf.training.choice import FELL_BACK
 from tiny_encoders import write_encoder
 
@@ -120,6 +124,8 @@ def project(encoder, quickly, tmp_path_factory):
         (work / "text.txt").write_text("\n\n".join(raw), encoding="utf-8")
         student = "--vars.student_epochs 1 --vars.student_min_steps 4 --vars.text ../text.txt"
         run_lines([f"python -m spacy project run distill news {student}"], work, SHORT)
+        fast = "--vars.fast_epochs 1 --vars.fast_min_steps 4"
+        run_lines([f"python -m spacy project run cascade news {fast}"], work, SHORT)
     return work / "news"
 
 
@@ -140,6 +146,41 @@ def test_neither_teacher_nor_student_is_trained_on_the_students_dev_set(project)
     assert dev.isdisjoint(texts("distilled/corpus/train.spacy"))
     assert "Teacher: teacher/model-best" in card(project / "distilled")
     assert not is_accurate(spacy.load(project / "distilled/training/model-best").config)
+
+
+def test_the_accurate_model_is_a_cascades_second_opinion(project):
+    def load(ask_below):
+        settings = {"components.crf_ner.ask_below": ask_below}
+        return spacy.load(project / "cascade/model-best", config=settings)
+
+    def scores(nlp, words):
+        doc = nlp.make_doc("Anke de Wit woont in Leuven.")
+        return nlp.get_pipe("crf_ner").decode([doc]).lattice.emit(np.array(words))
+
+    # The name's excerpt is the whole text, so its answer is the accurate model's own.
+    nlp, alone = load(0.5), spacy.load(project / "distilled/teacher/model-best")
+    nlp.get_pipe("crf_ner").cfg[MIXES[0]] = Mix(1e-9, 1, 1, 1)._asdict()
+    depths = np.array([0.5, 0.5, 0.75, 0.75, 0.9, 1, 0.9])
+    asked = Questions(depths, np.where(depths == 1, np.arange(7), -1))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("spacy_crf.pipeline.second_opinion.find_questions", lambda *_: asked)
+        assert scores(nlp, [5]) == pytest.approx(scores(alone, [5]), abs=1e-4)
+        assert scores(nlp, [0, 4]) == pytest.approx(scores(load(0), [0, 4]))
+    found = json.loads((project / "cascade/metrics/dev.json").read_text())["f1"]
+    fitted = nlp.meta["cascade"]
+    assert found == pytest.approx(max(point["f1"] for point in fitted["curve"]), abs=0.011)
+    assert DEFAULT_ENCODER in card(project / "cascade")
+
+
+def test_a_small_fast_model_learns_from_all_the_data_and_is_cross_validated(encoder, tmp_path):
+    api.init(tmp_path / "a", DATA, lang="xx", model="fast", encoder=encoder)
+    steps = [f"python -m spacy project run {step} a" for step in ("convert", "train", "evaluate")]
+    short = ["--vars.epochs", "1", "--vars.min_steps", "2", "--vars.threads", "1"]
+    run_lines([*steps, "python -m spacy project run distill-split a"], tmp_path, short)
+    assert len(api.convert(tmp_path / "a/corpus/train.spacy")) == len(api.convert(DATA))
+    validation = spacy.load(tmp_path / "a/training/model-best").meta["validation"]
+    assert validation["folds"] == 3 and "cross-validation" in (tmp_path / "a/card.json").read_text()
+    assert json.loads((tmp_path / "a/metrics/dev.json").read_text())["f1"] == validation["f1"]
 
 
 def test_the_light_wheels_tag_with_no_torch_and_no_transformers(project, tmp_path):

@@ -85,15 +85,16 @@ def test_the_setting_runs_from_the_fast_model_to_the_transformer(project, nlp):
 @pytest.mark.parametrize(
     ("shares", "scores", "chosen"),
     [
-        pytest.param([0.1, 0.15, 0.2], [89, 89.5, 90], 0.8, id="the best that is affordable"),
-        pytest.param([0.1, 0.15, 0.2], [89, 89, 90], 0.6, id="the cheaper of two as good"),
-        pytest.param([0.2, 0.4, 0.6], [82, 89, 90], 0.8, id="more where that gains little"),
-        pytest.param([0.1, 0.15, 0.2], [80, 79, 78], 0, id="none where nothing is gained"),
+        pytest.param([0.1, 0.15, 0.2], [89, 89.5, 90, 90], 0.8, id="the best that is affordable"),
+        pytest.param([0.1, 0.15, 0.2], [89.5, 89.5, 90, 90], 0.6, id="the cheaper of two as good"),
+        pytest.param([0.2, 0.4, 0.6], [82, 89.5, 90, 90], 0.8, id="more where that gains little"),
+        pytest.param([0.1, 0.15, 0.2], [80, 79, 78, 70], 0, id="none where nothing is gained"),
+        pytest.param([0.1, 0.15, 0.2], [81, 82, 83, 90], 1, id="all if it is sure of its mistakes"),
     ],
 )
 def test_the_default_setting(shares, scores, chosen):
-    rows = zip([0, 0.6, 0.8, 0.9, 1], [0, *shares, 1], [80, *scores, 99], strict=True)
-    curve = [{"ask_below": setting, "share": share, "f1": f1} for setting, share, f1 in rows]
+    rows = zip([0, 0.6, 0.8, 0.9, 1], [0, *shares, 1], [80, *scores], strict=True)
+    curve = [{"ask_below": setting, "share": share, "f1": f1 / 100} for setting, share, f1 in rows]
     assert default_setting(curve) == chosen
 
 

@@ -40,7 +40,9 @@ def quantize(model: Transformer, dev: Dev, output: Output = None) -> "Language":
 @takes()
 def cascade(
     fast: Annotated["Model", Argument("A trained fast pipeline: its folder or name.", str)],
-    transformer: Transformer,
+    transformer: Annotated[
+        "Model", Argument("An accurate or a fine-tuned pipeline, with the same labels.", str)
+    ],
     dev: Dev,
     output: Output = None,
     *,
@@ -51,7 +53,7 @@ def cascade(
         ),
     ] = None,
 ) -> "Language":
-    """Join a fast model and a transformer that it asks about its doubts.
+    """Join a fast model and a better one that it asks about its doubts.
 
     Returns the new pipeline, whose `meta["cascade"]` has its curve on `dev`.
     """

@@ -64,11 +64,13 @@ def train_from_config(
     overrides: Mapping[str, Any] | None = None,
     *,
     gpu_id: GpuId = -1,
-    threads: Annotated[int, Option("The fast model gains little from more threads.", min=1)] = 1,
+    threads: Annotated[
+        int, Option("With a dev set, the fast model gains little from more.", min=1)
+    ] = 1,
     resume: Annotated[bool, Option("Keep a checkpoint, and go on from one.")] = False,
     folds: Annotated[
         int | None,
-        Option("Of the accurate model's cross-validation.", min=2, shown="5, or 3 if large"),
+        Option("Of cross-validation.", min=2, shown="5, or 3 if large or fast"),
     ] = None,
 ) -> Path:
     """Train from a config, as `spacy train` does. It takes overrides such as `--system.seed 1`,

@@ -37,7 +37,7 @@ def cascade(given: Given) -> None:
         ]
         for point in found["curve"]
     ]
-    header = ["ask_below", "The transformer reads", "F1", "Words/s"]
+    header = ["ask_below", "The second model reads", "F1", "Words/s"]
     print_tables([Table(f"The curve on {given['dev']}", header, rows)])
     echo(f"\nWrote {given['output']}")
 

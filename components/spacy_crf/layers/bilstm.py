@@ -1,5 +1,6 @@
 """Fits the BiLSTM encoder to its corpus, and gives it the words of Docs."""
 
+import warnings
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
@@ -20,6 +21,7 @@ from ..text.sizes import EncoderSizes, WordSizes
 from . import table
 from . import vectors as vector_table
 from .adversary import Adversary
+from .download import EncoderUnavailable
 from .features import N_SHAPE_FLAGS, N_SPECIAL_CHARS, Featurizer, learn_alphabet
 from .frozen import measure_states
 from .older import rows_of_new_words
@@ -92,6 +94,7 @@ def initialize_encoder(model: Model, X: list[Doc] | None = None, Y: Any = None) 
     words = common_words(counts, settings.max_words) if settings.word_width else {}
     chars = learn_alphabet(counts)
     frozen = model.layers[0].initialize() if model.layers else None
+    subwords = _table_for(model, settings)
     needs_vectors = static or from_vectors
     model.attrs["lexicon"] = {
         "rows": rows_for(words),
@@ -103,11 +106,9 @@ def initialize_encoder(model: Model, X: list[Doc] | None = None, Y: Any = None) 
     }
     n_flags = (vector_table.N_FLAGS if static else 0) + (N_SHAPE_FLAGS if settings.shapes else 0)
     table_width = None
-    if settings.name and settings.table_width:
-        require_extra("torch", "Training")
-        made = table.make_table(settings.name, settings.revision, settings.table_width)
-        model.attrs["lexicon"]["table"] = made
-        n_flags, table_width = n_flags + table.N_FLAGS, table.N_SLOTS * made["width"]
+    if subwords:
+        model.attrs["lexicon"]["table"] = subwords
+        n_flags, table_width = n_flags + table.N_FLAGS, table.N_SLOTS * subwords["width"]
     sizes = EncoderSizes(
         words=WordSizes(
             vector_width=vectors.shape[1],
@@ -138,6 +139,22 @@ def initialize_encoder(model: Model, X: list[Doc] | None = None, Y: Any = None) 
         mixer.mean[:], mixer.scale[:] = mixer.mean.new_tensor(mean), mixer.mean.new_tensor(scale)
         bridge.module.words.normalize.weight.data.fill_(_WORD_SHARE)
     model.set_dim("nO", sizes.width, force=True)
+
+
+def _table_for(model: Model, settings: EncoderSettings) -> dict[str, Any] | None:
+    if not (settings.name and settings.table_width):
+        return None
+    if known := (model.attrs["lexicon"] or {}).get("table"):  # it learns nothing, so it stays
+        return known
+    require_extra("torch", "Training")
+    try:
+        return table.make_table(settings.name, settings.revision, settings.table_width)
+    except EncoderUnavailable as error:
+        if not settings.optional:
+            raise
+        message = f"{settings.name} could not be downloaded ({error.reason}), so the model gets no"
+        warnings.warn(f"{message} table of subwords, and is less accurate.", stacklevel=2)
+        return None
 
 
 def _uses_of(vectors: Vectors, settings: EncoderSettings) -> tuple[bool, bool]:

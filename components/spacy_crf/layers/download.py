@@ -22,7 +22,7 @@ class EncoderFiles(NamedTuple):
 
 class EncoderUnavailable(InputError):
     def __init__(self, reason: str, name: str):
-        folder = name.rpartition("/")[2]
+        self.reason, folder = reason, name.rpartition("/")[2]
         files = f" {_DEFAULT_FILES}" if name == DEFAULT_ENCODER else ""
         super().__init__(
             f"is no folder, and could not be downloaded ({reason}). Where the Hugging Face Hub can "

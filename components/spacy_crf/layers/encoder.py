@@ -14,7 +14,7 @@ from .bilstm import EncoderBridge, initialize_encoder
 from .frozen import FROZEN_NAME
 from .kinds import DEFAULT_ENCODER
 from .rows import Tok2Vec, encode_tokens
-from .settings import EncoderSettings, as_stored
+from .settings import OF_A_TABLE, EncoderSettings, as_stored
 
 ENCODER_NAME = "spacy_crf.bilstm_encoder"
 
@@ -40,14 +40,16 @@ _V2 = EncoderSettings(char_filters=256, char_kernel=4, attention=True)
 _V3 = EncoderSettings(
     adversary=0.0625, char_width=24, char_filters=64, memory=False, attention=True, **_NO_EMBEDDING
 )
-_OF_A_TABLE, _OF_STATES = ["name", "revision", "table_width"], ["pretrained", "adversary"]
-_WITH_TABLE = replace(_V3, adversary=None, memory=True, name=DEFAULT_ENCODER, table_width=256)
+_OF_STATES = ["pretrained", "adversary"]
+_WITH_TABLE = replace(
+    _V3, adversary=None, memory=True, name=DEFAULT_ENCODER, table_width=256, optional=False
+)
 
 build_bilstm_encoder = _architecture(
-    EncoderSettings(), without=[*_OF_STATES, *_OF_A_TABLE, "attention"]
+    EncoderSettings(), without=[*_OF_STATES, *OF_A_TABLE, "attention"]
 )
-build_bilstm_encoder_v2 = _architecture(_V2, without=[*_OF_STATES, *_OF_A_TABLE])
-build_bilstm_encoder_v3 = _architecture(_V3, without=[*_NO_EMBEDDING, *_OF_A_TABLE])
+build_bilstm_encoder_v2 = _architecture(_V2, without=[*_OF_STATES, *OF_A_TABLE])
+build_bilstm_encoder_v3 = _architecture(_V3, without=[*_NO_EMBEDDING, *OF_A_TABLE])
 build_table_encoder = _architecture(_WITH_TABLE, without=_OF_STATES)
 
 

@@ -21,13 +21,18 @@ def is_accurate(config: dict[str, Any]) -> bool:
     return any(encoders_in(config, FROZEN))
 
 
+def has_table(config: dict[str, Any]) -> bool:
+    return any(encoders_in(config, TABLE))
+
+
 def is_quantized(config: dict[str, Any]) -> bool:
     return any(encoders_in(config, QUANTIZED))
 
 
 def encoders_in(section: dict[str, Any], *architectures: str) -> Iterator[dict[str, Any]]:
     """The sections of a config that describe one of these, in any version."""
-    if str(section.get("@architectures")).rpartition(".")[0] in architectures:
+    is_off = section.get("name", DEFAULT_ENCODER) is None  # of a table
+    if str(section.get("@architectures")).rpartition(".")[0] in architectures and not is_off:
         yield section
     for value in section.values():
         if isinstance(value, dict):

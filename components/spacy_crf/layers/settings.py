@@ -9,7 +9,8 @@ from ..text.layout import check_ignore
 
 _LOWEST = dict.fromkeys(["char_width", "char_kernel", "max_chars", "lstm_depth", "table_width"], 1)
 _LOWEST |= dict.fromkeys(["word_width", "max_words", "char_filters", "projection", "lstm_width"], 0)
-_NOT_IN_ALL = "attention", "adversary", "state_width", "name", "revision", "table_width"
+OF_A_TABLE = "name", "revision", "table_width", "optional"
+_NOT_IN_ALL = "attention", "adversary", "state_width", *OF_A_TABLE
 
 
 @dataclass(kw_only=True)
@@ -35,6 +36,7 @@ class EncoderSettings:
     name: str | None = None  # of the pretrained encoder that gives the table of subwords
     revision: str | None = None
     table_width: int | None = None
+    optional: bool | None = None
     ignore: list[str] = field(default_factory=lambda: ["emoji", "url"])
 
     def __post_init__(self) -> None:

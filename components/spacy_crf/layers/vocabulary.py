@@ -17,7 +17,7 @@ _PARTS = regex.compile(r"[^\p{Han}\p{P}\p{S}]+|.", regex.DOTALL)
 
 
 class Vocabulary:
-    """A subword that starts a word has a space before it. Of two with one text, the first counts."""
+    """A subword that starts a word has a space before it. Of two alike, the first counts."""
 
     def __init__(self, pieces: list[str]):
         self._is_cased = " A" in pieces or "A" in pieces

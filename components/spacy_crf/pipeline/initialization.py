@@ -12,6 +12,7 @@ from thinc.api import Model
 
 from ..entities import entities_of
 from ..layers.encoder import ENCODER_NAME
+from ..layers.kinds import TABLE, encoders_in
 from ..layers.transformer import TRANSFORMER_NAME
 from ..text.layout import IGNORABLE
 from ..text.marks import BORDER, INLINE
@@ -47,6 +48,10 @@ def initialize_model(
     model.initialize(X=docs if own else [doc[:100].as_doc() for doc in docs[:10]])
     for encoder in shared:
         encoder.initialize(X=docs)
+    if nlp and name in nlp.pipe_names and not any("table" in n.attrs["lexicon"] for n in own):
+        # Or the card would credit the encoder of an optional table that could not be made.
+        for section in list(encoders_in(nlp.get_pipe_config(name), TABLE)):
+            section["name"] = None
 
 
 def read_tagged_tokens(model: Model, ignore: Sequence[str]) -> None:

@@ -66,8 +66,12 @@ class SecondOpinion:
         is_own = depths == 1
         scores = np.zeros((0, chains.n_tags))
         if n_own := np.count_nonzero(is_own):
-            excerpt = layout if is_own.all() else layout.excerpt(depths)
-            scores = score_words(self.model, list(docs), excerpt)[1](np.arange(n_own))
+            rows, asked = np.arange(n_own), depths
+            if self.model.get_ref("tok2vec").has_ref("pretrained"):
+                # The accurate model's BiLSTM needs the full state of each word that it reads.
+                rows, asked = is_own[depths > 0].nonzero()[0], np.ceil(depths)
+            excerpt = layout if is_own.all() else layout.excerpt(asked)
+            scores = score_words(self.model, list(docs), excerpt)[1](rows)
         in_chains = is_own.cumsum()[sources] - 1 + n_own * np.arange(len(chains))[:, None]
         row_of = np.where(sources < 0, -1, in_chains).ravel()
         n_read = int(np.count_nonzero(depths))

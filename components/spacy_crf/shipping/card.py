@@ -23,22 +23,21 @@ logger = logging.getLogger(__name__)
 def describe_model(
     meta: dict[str, Any], cards: Sequence[Path], metrics: Path | None
 ) -> dict[str, Any]:
-    """The model's meta with the cards laid over it, in order. Their sources add up."""
+    """The model's meta with the cards laid over it, in order."""
     meta = {key: value for key, value in meta.items() if key != "scored_on"}
-    for path in cards:
-        card = read_card(path)
-        meta["sources"] = [*(meta.get("sources") or []), *card["sources"]]
-        for key in (key for key in _TEXT_FIELDS if key in card):
-            if not isinstance(card[key], str):
-                raise InputError(f'"{key}" must be a string', path)
-            # A line break would end the field in the wheel's metadata.
-            meta[key] = card[key] if key == "notes" else " ".join(card[key].split())
+    meta = laid_over(meta, *map(read_card, cards))
     if metrics:
         meta["performance"] = _performance(metrics, _prefix(meta))
         meta["overlap"] = read_object(metrics).get("overlap")
     elif meta.get("license") != OF_EACH_SOURCE:
         meta["scored_on"] = meta.get("validation", {}).get("scored_on", CHOSEN_ON_DEV)
     return meta
+
+
+def laid_over(*cards: dict[str, Any]) -> dict[str, Any]:
+    """Later ones win, but their sources add up."""
+    merged = {key: value for card in cards for key, value in card.items()}
+    return merged | {"sources": [each for card in cards for each in card.get("sources") or []]}
 
 
 def read_card(path: Path) -> dict[str, Any]:
@@ -48,7 +47,13 @@ def read_card(path: Path) -> dict[str, Any]:
         raise InputError('"sources" must be a list of objects, each with a "name"', path)
     if unknown := sorted(card.keys() - {*_TEXT_FIELDS, "sources", *_ASSET_FIELDS}):
         logger.warning("%s: left out %s, which a card does not have", path, ", ".join(unknown))
-    return card | {"sources": [_fields(source) for source in sources]}
+    texts = {key: card[key] for key in _TEXT_FIELDS if key in card}
+    for key, text in texts.items():
+        if not isinstance(text, str):
+            raise InputError(f'"{key}" must be a string', path)
+        # A line break would end the field in the wheel's metadata.
+        texts[key] = text if key == "notes" else " ".join(text.split())
+    return texts | {"sources": [_fields(source) for source in sources]}
 
 
 def _fields(record: dict[str, Any]) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import shutil
 import tempfile
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,7 @@ from ..evaluation.reading import Reader
 from ..evaluation.tables import overlap_in_words
 from ..outputs import atomic_output, say
 from ..pipeline.loading import load
+from ..shipping.card import laid_over
 from ..shipping.projects.assets import TEXT, filler_of, write_configs
 from ..shipping.projects.cards import project_card, student_card
 from ..shipping.projects.options import TrainOptions
@@ -44,14 +46,14 @@ def overrides_for(options: TrainOptions) -> dict[str, Any]:
 
 def train_pipeline(options: TrainOptions) -> Language:
     plan = make_plan(options, options.data, dev=options.dev)
-    if options.held_out and not plan.choice.is_accurate:
-        raise InputError("only the accurate model cross-validates; leave out `held_out`")
-    useful = 2 if options.transformer or plan.choice.is_accurate else 1
+    if options.held_out and not plan.trains_on_all:
+        raise InputError("this model is not cross-validated; leave out `held_out`")
+    useful = 2 if options.transformer or plan.trains_on_all else 1
     threads = options.threads or min(useful, available_cores())
     with tempfile.TemporaryDirectory() as scratch:
         config, sources = prepare_training(plan, Path(scratch))
         output = Path(scratch, "training")
-        card: dict[str, Any] = {"sources": []}
+        card = {}
         if plan.passages:
             card = _teach(plan, options, Path(scratch), output, threads)
         else:
@@ -65,7 +67,7 @@ def train_pipeline(options: TrainOptions) -> Language:
     if options.dev is not None and (overlap := _overlap(nlp, plan.parts)):
         nlp.meta["overlap"] = overlap
         say(overlap_in_words(overlap))
-    return _described(nlp, plan, card | {"sources": card["sources"] + sources})
+    return _described(nlp, plan, laid_over(card, {"sources": sources}))
 
 
 def _teach(
@@ -75,7 +77,7 @@ def _teach(
     teacher, labelled, student = (folder / name for name in ("teacher", "labelled", "student"))
     config, overrides = folder / "config.cfg", overrides_for(options)
     run.train(config, teacher, overrides, options.gpu_id, threads, folds=TEACHER_FOLDS)
-    train, dev = (Path(load_config(config)["paths"][part]) for part in ("train", "dev"))
+    train, dev = map(Path, itemgetter("train", "dev")(load_config(config)["paths"]))
     writer = writer_for(folder / "student.cfg", train, [dev], None)
     texts = Texts(folder / TEXT, RunOptions(part_size=PART_SIZE, workers=threads), labelled)
     label_texts(str(teacher / "model-best"), texts, writer, labelled)
@@ -118,8 +120,7 @@ def prepare_training(plan: Plan, folder: Path) -> tuple[Path, list[dict[str, str
 
 def _described(nlp: Language, plan: Plan, more: dict[str, Any]) -> Language:
     """Give it the project's card, and take out the paths that are gone."""
-    card: dict[str, Any] = project_card(plan)
-    nlp.meta.update(card | more, name=plan.name, sources=card["sources"] + more["sources"])
+    nlp.meta.update(laid_over(project_card(plan), more), name=plan.name)
     config = nlp.config
     config["paths"] = dict.fromkeys(config["paths"])
     config["initialize"]["before_init"] = None

@@ -92,6 +92,7 @@ class Layout:
         for name in "first_token", "last_token", "doc_of", "form_of", "starts", "items":
             setattr(part, name, getattr(self, name)[words])
         part.items[1:] |= np.diff(words) > 1
+        part.starts |= np.diff(words, prepend=-2) > 1
         part.depths = depths[words]
         return part
 

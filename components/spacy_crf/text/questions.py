@@ -1,4 +1,4 @@
-"""Chooses what a cascade's transformer reads: each doubtful name once a Doc, in its context."""
+"""Chooses what a cascade's second model reads: each doubtful name once a Doc, in its context."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""Joins a fast model and a transformer, and fits on dev how they share the work."""
+"""Joins a fast model and an accurate or fine-tuned one, and fits on dev how they share the work."""
 
 import logging
 import time
@@ -17,6 +17,7 @@ from ..entities import entities_of
 from ..errors import InputError
 from ..layers.kinds import has_transformer
 from ..layers.subwords import SubwordReader
+from ..layers.vectors import WrongVectors
 from ..nn.bert import BERT_FAMILY, is_like_bert
 from ..pipeline.constraints import Constraints
 from ..pipeline.decoding import Decoding
@@ -31,10 +32,10 @@ from .quantize import (
     transformers_in,
 )
 
-SETTINGS = 0.0, 0.6, 0.7, 0.8, 0.85, 0.9, 0.97, 1.0
-# The default is the best setting at which the transformer reads at most this share of the words,
-# or as much more as it takes to gain enough of what the best setting short of 1 gains.
-_AFFORDABLE, _ENOUGH = 0.15, 0.8
+SETTINGS = 0.0, 0.6, 0.7, 0.8, 0.85, 0.9, 0.97, 0.995, 1.0
+# The default is the best setting at which the second model reads at most this share of the words,
+# or as much more as it takes to come this near to the best F1 of any setting.
+_AFFORDABLE, _NEAR = 0.15, 0.01
 _FITTED_AT = 0.9
 _LIGHTEST, _HEAVIEST = 0.05, 5.0
 
@@ -70,12 +71,17 @@ def _tags_in_words(pipe: CRFEntityRecognizer) -> str:
 
 
 def _join(nlp: Language, transformer: Language) -> tuple[CRFEntityRecognizer, SecondOpinion]:
-    first, second = _recognizer(nlp, "fast model"), _recognizer(transformer, "transformer")
-    readers = second.model.get_ref("tok2vec").shims
-    if has_transformer(nlp.config) or not any(isinstance(each, SubwordReader) for each in readers):
-        raise InputError("name the fast model first, and then one that has a transformer")
+    first, second = _recognizer(nlp, "fast model"), _recognizer(transformer, "second model")
+    encoder = second.model.get_ref("tok2vec")
+    is_fine_tuned = any(isinstance(each, SubwordReader) for each in encoder.shims)
+    if has_transformer(nlp.config) or not (is_fine_tuned or encoder.has_ref("pretrained")):
+        raise InputError("name the fast model first, and then an accurate or a fine-tuned one")
+    try:
+        second.model.predict([nlp.make_doc("a")])
+    except WrongVectors:
+        raise InputError("the two models have other vectors; train both with the same") from None
     if (one := _tags_in_words(first)) != (two := _tags_in_words(second)):
-        raise InputError(f"the fast model has {one}, and the transformer {two}; train both alike")
+        raise InputError(f"the fast model has {one}, and the second {two}; train both alike")
     second.keep_labels({label: label for label in first.labels})
     encoders = transformers_in(transformer)
     if not all(map(is_like_bert, map(described_by, encoders))):
@@ -162,11 +168,11 @@ def _f1(decoding: Decoding, gold: Constraints) -> float:
 
 
 def default_setting(curve: list[dict[str, Any]]) -> float:
-    alone, *between = (point for point in curve if point["ask_below"] < 1)
-    gain = max(point["f1"] for point in between) - alone["f1"]
-    if gain <= 0:
-        logger.warning("Asking the transformer about doubts gains nothing on the dev set")
-    enough = alone["f1"] + _ENOUGH * max(gain, 0)
-    needed = next(point["share"] for point in [alone, *between] if point["f1"] >= enough)
-    cheap = (point for point in [alone, *between] if point["share"] <= max(needed, _AFFORDABLE))
+    best = max(point["f1"] for point in curve)
+    if best <= curve[0]["f1"]:
+        logger.warning("Asking the second model gains nothing on the dev set")
+    needed = next(point["share"] for point in curve if point["f1"] >= best - _NEAR)
+    if needed > 0.5:
+        logger.warning("The second model must read most words, so it is nearly as fast alone")
+    cheap = (point for point in curve if point["share"] <= max(needed, _AFFORDABLE))
     return max(cheap, key=lambda point: point["f1"])["ask_below"]

@@ -7,12 +7,12 @@ from spacy.language import Language
 from spacy.util import load_config
 from thinc.api import Config
 
-from ..layers.kinds import TABLE, encoders_in
+from ..layers.kinds import has_table
 from .base_model import recognizer_of
 
 _DEFAULT = Path(__file__).with_name("default.cfg")
 _HEAD_FOR_FEW_EXAMPLES = {"@architectures": "spacy_crf.CRF.v2", "margin": 2.0, "related_tags": True}
-_SMALL = 60_000  # words
+SMALL = 60_000  # words
 _CONTINUING_RATE = 0.001  # at a new model's rate, the base forgets what it knew
 
 
@@ -47,7 +47,7 @@ def with_table(fast: Config, encoder: str, revision: str | None, n_words: int) -
     config = fast.copy()
     table = {"@architectures": "spacy_crf.TableEncoder.v1", "name": encoder, "revision": revision}
     _component(config)["model"] = _HEAD_FOR_FEW_EXAMPLES | {"tok2vec": table}
-    if n_words < _SMALL:  # more steps of less text, which is changed less
+    if n_words < SMALL:  # more steps of less text, which is changed less
         training = config["training"]
         training["dropout"], training["optimizer"]["L2"] = 0.4, 0.01
         training["optimizer"]["learn_rate"]["peak"] = 0.005
@@ -113,7 +113,7 @@ def student(fast: Config) -> Config:
         "batcher": config["training"]["batcher"],
     }
     # One that has a table need not learn the words from the text.
-    config["initialize"]["after_init"]["epochs"] = 6 if any(encoders_in(config, TABLE)) else 18
+    config["initialize"]["after_init"]["epochs"] = 6 if has_table(config) else 18
     return config
 
 

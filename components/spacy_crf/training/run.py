@@ -13,11 +13,10 @@ from threadpoolctl import threadpool_limits
 
 from ..data.vectors import check_saved_vectors
 from ..errors import InputError
-from ..layers.kinds import is_accurate
 from ..outputs import atomic_output, locked, move_entries
 from ..processes import torch_threads
-from .accurate import cross_validate, train_accurate
 from .checkpoint import Checkpoint
+from .cross_validation import cross_validate, train_on_all, trains_on_all
 from .dev_set import check_dev_set
 from .divergence import DivergedError
 from .held_out import HELD_OUT_NAME, Opinion
@@ -44,12 +43,12 @@ def train(
             raise InputError(f"{error}. Leave out --gpu-id to train on the CPU.") from None
     with torch_threads(threads):
         nlp = _initialize(config_path, overrides, gpu_id)
-        if is_accurate(nlp.config):
+        if trains_on_all(nlp):
             sourced = list(get_sourced_components(load_config(config_path, overrides=overrides)))
             workers = threads if gpu_id < 0 else 1
             with atomic_output(output) as draft:
                 draft.mkdir()
-                train_accurate(nlp, draft, n_folds=folds, workers=workers, sourced=sourced)
+                train_on_all(nlp, draft, n_folds=folds, workers=workers, sourced=sourced)
             return
         check_dev_set(nlp)
         with threadpool_limits(threads):

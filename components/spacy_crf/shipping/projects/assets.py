@@ -6,7 +6,6 @@ from pathlib import Path
 import srsly
 from thinc.api import Config
 
-from ...layers.kinds import is_fine_tuned
 from ...pipeline.initialization import needs_all_tokens
 from ...pipeline.saving import save_pipeline
 from ...training import recipes
@@ -62,10 +61,9 @@ def write_configs(plan: Plan, folder: Path, root: Path = Path()) -> dict[str, Co
     if plan.passages:
         (folder / TEXT).mkdir()
         srsly.write_jsonl(folder / TEXT / "sample.jsonl", ({"text": t} for t in plan.passages))
-    if options.transformer or (options.base and is_fine_tuned(nlp.config)):
+    if plan.is_fine_tuned or plan.choice.is_accurate:
         return {"config.cfg": config, "student.cfg": recipes.student(fast), "fast.cfg": fast}
-    student = recipes.student(fast if plan.choice.is_accurate else config)
-    return {"config.cfg": config, "student.cfg": student}
+    return {"config.cfg": config, "student.cfg": recipes.student(config)}
 
 
 def _copied(encoder: str, folder: Path, place: str) -> str:

@@ -20,19 +20,19 @@ def student_card(plan: Plan) -> dict[str, Any]:
         "description": "Named entities from a CRF that also learnt from model-labelled text.",
         "sources": _vector_credits(plan) if plan.options.transformer else [],
     }
-    return card | {"scored_on": scored_on(plan, is_accurate=False)}
+    return card | {"scored_on": scored_on(plan, trains_on_all=False)}
 
 
-def scored_on(plan: Plan, *, is_accurate: bool) -> str:
+def scored_on(plan: Plan, *, trains_on_all: bool) -> str:
     if "test" in plan.docs:
         return "a held-out test set"
-    if is_accurate:
+    if trains_on_all:
         return ON_DEV if "dev" in plan.parts else CROSS_VALIDATED
     return CHOSEN_ON_DEV
 
 
 def cascade_card(plan: Plan) -> dict[str, Any]:
-    description = "Named entities from a fast CRF that asks a transformer about its doubts."
+    description = "Named entities from a fast CRF that asks a pretrained encoder about its doubts."
     return student_card(plan) | {"description": description}
 
 

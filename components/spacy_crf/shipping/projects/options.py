@@ -87,10 +87,10 @@ class TrainOptions(ProjectOptions):
     epochs: Annotated[int | None, Option("Passes over the data.", shown="the model's own")] = None
     min_steps: MinSteps = None
     threads: Annotated[
-        int | None, Option("Threads to train on.", shown="1 for the fast model, else 2")
+        int | None, Option("Threads to train on.", shown="2, or 1 for a fast model with a dev set")
     ] = None
     gpu_id: GpuId = -1
     held_out: Annotated[
         str | Path | None,
-        Option("A `.spacy` file for what the accurate model's cross-validation predicts."),
+        Option("A `.spacy` file for what cross-validation predicts."),
     ] = None

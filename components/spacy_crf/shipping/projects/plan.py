@@ -21,6 +21,7 @@ from ...data.split import split_docs
 from ...data.vectors import load_vectors
 from ...entities import entities_of, in_layers
 from ...errors import InputError
+from ...layers.kinds import is_fine_tuned
 from ...layers.pretrained import load_config_and_tokenizer
 from ...nn.bert import is_like_bert
 from ...outputs import say
@@ -30,6 +31,7 @@ from ...shell import command_line
 from ...training.base_model import changes_to, labels_of, lacking_labels, load_base, recognizer_of
 from ...training.choice import Choice, check_request, choose_model, follow_base
 from ...training.quantize import described_by, transformers_in
+from ...training.recipes import SMALL
 from ..wheels.model import model_name
 from .options import ProjectOptions
 
@@ -54,6 +56,15 @@ class Plan:
     fits_8_bits: bool  # of its transformer
     choice: Choice  # with --text, that of the teacher
     passages: list[str]  # of --text
+
+    @property
+    def is_fine_tuned(self) -> bool:
+        return bool(self.options.transformer) or is_fine_tuned(self.nlp.config)
+
+    @property
+    def trains_on_all(self) -> bool:
+        """Whether its model keeps its last step, and is cross-validated unless dev is large."""
+        return self.choice.is_accurate or "dev" not in self.parts
 
 
 def where_saved(model: Model | None) -> AbstractContextManager[str | None]:
@@ -98,14 +109,16 @@ def _plan(
         raise InputError("gives the train set no entities; add annotated documents", names["data"])
     if vectors:
         load_vectors(nlp, vectors)
-    passages = _passages(options, nlp.lang or "xx")
+    passages, n_words = _passages(options, nlp.lang or "xx"), sum(map(len, docs["data"]))
     choice = follow_base(model, nlp.config, bool(passages)) if base else Choice()
     if not (base or transformer):
         kind = ModelKind.accurate if passages else model
-        choice = choose_model(kind, options.encoder, sum(map(len, docs["data"])))
+        choice = choose_model(kind, options.encoder, n_words)
     elif passages:  # the base has the teacher's encoder, and the student needs one for its table
         choice = choose_model(ModelKind.accurate, options.encoder, 0)
-    if "dev" not in parts and (passages or not choice.is_accurate):
+    # A fast model with a table gains about 2 F1 from the fifth of a small corpus.
+    needs_no_dev = choice.is_accurate or (choice.encoder and n_words < SMALL)
+    if "dev" not in parts and (passages or not needs_no_dev):
         parts |= split_docs(docs["data"], {"dev": DEV_SHARE}, seed=0, advice="name a --dev set")
     _check_parts(parts, names)
     if base:

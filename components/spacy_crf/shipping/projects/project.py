@@ -50,7 +50,7 @@ def _write_files(plan: Plan, folder: Path) -> None:
         text = _CONFIG_NOTES[name] + as_text(settings)
         (folder / name).write_text(text, encoding="utf-8")
 
-    scores = scored_on(plan, is_accurate=plan.choice.is_accurate)
+    scores = scored_on(plan, trains_on_all=plan.trains_on_all)
     srsly.write_json(folder / "card.json", project_card(plan) | {"scored_on": scores})
     srsly.write_json(folder / "student.json", student_card(plan))
     if "fast.cfg" in configs:
@@ -64,6 +64,7 @@ def _write_files(plan: Plan, folder: Path) -> None:
         "scored": "test" if "test" in plan.docs else "dev",
         "scored_on": scores,
         "accurate": plan.choice.is_accurate,
+        "trains_on_all": plan.trains_on_all,
         "fell_back": plan.choice.fell_back and FELL_BACK,
         # Data that came as objects is saved as it was read.
         "options": {r: options if r in plan.files else "--config config.cfg" for r in plan.docs},
@@ -76,10 +77,11 @@ def _write_files(plan: Plan, folder: Path) -> None:
         "fill_options": "".join(f" {_argument(*pair)}" for pair in of_base.items() if pair[1]),
         "vectors": plan.options.vectors and VECTORS,
         "transformer": bool(plan.options.transformer),
-        "teaches": "fast.cfg" in configs,
+        "fine_tuned": plan.is_fine_tuned,
+        "cascades": "fast.cfg" in configs,
         "fits_8_bits": plan.fits_8_bits,
         "length": config["initialize"]["after_init"],
-        "fast_epochs": configs.get("fast.cfg", config)["initialize"]["after_init"]["epochs"],
+        "fast_length": configs.get("fast.cfg", config)["initialize"]["after_init"],
         "student": configs["student.cfg"],
         "component": config["nlp"]["pipeline"][-1],
     }

@@ -16,7 +16,7 @@ from ...evaluation.analysis import analyse
 from ...evaluation.reading import Reader
 from ...outputs import atomic_output, say, write_json
 from ...pipeline.loading import Model, load
-from ...shipping.card import read_card
+from ...shipping.card import laid_over, read_card
 from ..evaluate import Contestant
 
 OUTPUTS = {"model-best", "card.json", "comparison.json"}
@@ -46,9 +46,7 @@ def choose(
     objection = "" if always else _objection(teacher, student)
     takes_student = not objection
     result = {"teacher": teacher._asdict(), "student": student._asdict()}
-    card: dict[str, Any] = {"sources": []}
-    for each in map(read_card, cards if takes_student else ()):
-        card |= each | {"sources": card["sources"] + each["sources"]}
+    card = laid_over(*map(read_card, cards if takes_student else ()))
     verdict = result | {"chosen": "student" if takes_student else "teacher"}
     with atomic_output(output) as draft:
         shutil.copytree(str(pipelines[takes_student].path), draft / "model-best")

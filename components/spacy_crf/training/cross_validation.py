@@ -1,4 +1,4 @@
-"""Trains a pipeline that reads a frozen encoder. The encoder reads the corpus only once.
+"""Trains a pipeline on all of a small corpus. A frozen encoder reads that corpus only once.
 
 The last step is kept, so no score chooses anything. Confidence is fitted on a large dev set or,
 with none, on what models of the other folds predict for each fold.
@@ -20,6 +20,7 @@ from ..entities import entities_of
 from ..errors import InputError
 from ..evaluation.scored_on import CROSS_VALIDATED, ON_DEV
 from ..evaluation.scores import as_performance
+from ..layers.kinds import has_table, is_accurate
 from ..pipeline.recognizer import recognizers_in
 from ..pipeline.saving import save_pipeline
 from .batcher import cut_runs
@@ -41,6 +42,7 @@ from .validation import (
 )
 
 _ENOUGH_TO_CALIBRATE = 500  # entities in the dev set
+_FOLDS_IF_FAST = 3  # with no states to read, each model takes longer to learn
 # The shares of the text that are read once more in another letter case, in runs of so many words.
 _RECASED, _RECASED_RUN = {str.lower: 0.1, str.upper: 0.05}, 100
 
@@ -50,8 +52,10 @@ class _Corpus:
 
     def __init__(self, nlp: Language, n_folds: int | None, folder: Path, workers: int):
         """`n_folds` is 1 for a corpus that stays whole, and None to go by its size."""
-        training = nlp.config.interpolate()["training"]
-        if training["batcher"].get("augmenter") or "path" in training["batcher"]:
+        training, is_fast = nlp.config.interpolate()["training"], not is_accurate(nlp.config)
+        if is_fast:
+            n_folds = n_folds or _FOLDS_IF_FAST
+        elif training["batcher"].get("augmenter") or "path" in training["batcher"]:
             raise InputError(
                 "a frozen encoder reads the corpus only once, so [training.batcher] can add no "
                 "text: use spacy_crf.RunBatcher.v1 with `augmenter = null`"
@@ -61,7 +65,7 @@ class _Corpus:
         stretches = [Stretch(example, at, 0, 0) for at, example in enumerate(self.examples)]
         if n_folds != 1:
             stretches = make_folds(self.examples, n_folds, seed)
-        self._all = [*stretches, *_recased(stretches)]
+        self._all = stretches if is_fast else [*stretches, *_recased(stretches)]
         self.workshop = Workshop(nlp, [each.example for each in self._all], folder, workers)
         pairs = zip(stretches, self.workshop.examples, strict=False)
         self.stretches = [stretch._replace(example=example) for stretch, example in pairs]
@@ -81,7 +85,13 @@ class _Corpus:
                 recognizers_in(nlp)[name].calibration = numbers
 
 
-def train_accurate(
+def trains_on_all(nlp: Language) -> bool:
+    """Whether it needs no dev set to choose an epoch. A student always does."""
+    is_student = "path" in nlp.config["training"]["batcher"]
+    return is_accurate(nlp.config) or (has_table(nlp.config) and not (is_student or _has_dev(nlp)))
+
+
+def train_on_all(
     nlp: Language, output: Path, *, n_folds: int | None, workers: int, sourced: Collection[str]
 ) -> None:
     dev = _dev_examples(nlp)
@@ -150,10 +160,14 @@ def _recased(stretches: list[Stretch]) -> Iterator[Stretch]:
                     yield stretch._replace(example=copy)
 
 
-def _dev_examples(nlp: Language) -> list[Example]:
+def _has_dev(nlp: Language) -> bool:
     config = nlp.config.interpolate()
     section = config["training"]["dev_corpus"]
-    if dot_to_object(config, section).get("path", section) is None:
+    return dot_to_object(config, section).get("path", section) is not None
+
+
+def _dev_examples(nlp: Language) -> list[Example]:
+    if not _has_dev(nlp):
         return []
     check_dev_set(nlp)
     return list(examples_of(nlp, "dev_corpus"))
