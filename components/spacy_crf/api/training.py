@@ -70,7 +70,7 @@ def train_from_config(
     resume: Annotated[bool, Option("Keep a checkpoint, and go on from one.")] = False,
     folds: Annotated[
         int | None,
-        Option("Of cross-validation.", min=2, shown="5, or 3 if large or fast"),
+        Option("Of cross-validation. 1 skips it.", min=1, shown="5, or 3 if large or fast"),
     ] = None,
 ) -> Path:
     """Train from a config, as `spacy train` does. It takes overrides such as `--system.seed 1`,

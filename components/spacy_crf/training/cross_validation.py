@@ -99,7 +99,9 @@ def train_on_all(
     if not (dev or has_confidence):
         raise InputError("only entities can be cross-validated; name a dev set in --paths.dev")
     n_entities = sum(len(entities_of(example.reference)) for example in dev)
-    validates = has_confidence and n_entities < _ENOUGH_TO_CALIBRATE
+    if n_folds == 1 and not dev:
+        raise InputError("--folds 1 needs a dev set to calibrate on; name one in --paths.dev")
+    validates = has_confidence and n_entities < _ENOUGH_TO_CALIBRATE and n_folds != 1
     with _scratch(output.parent) as scratch:
         corpus = _Corpus(nlp, n_folds if validates else 1, scratch, workers)
         rounds = rounds_of(len(corpus.folds)) if validates else []
