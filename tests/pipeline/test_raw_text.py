@@ -29,6 +29,7 @@ PASTES = {
     "indented": lambda text: textwrap.indent(wrap(text), "    "),
     "wrapped at every hyphen": lambda text: re.sub(r"(\w-)(\w)", "\\1\n\\2", text),
     "wrapped at a soft hyphen": lambda text: text.replace("Holland", "Hol\u00ad\nland"),
+    "a stray soft hyphen": lambda text: text.replace("Holland", "Hol\n\u00ad\nland"),
     "tabs": lambda text: text.replace(" ", "\t"),
     "double spaces": lambda text: text.replace(" ", "  "),
     "no-break spaces": lambda text: text.replace(" ", "\u00a0"),

@@ -185,7 +185,36 @@ def test_vectors_tell_a_typesetters_hyphen_from_a_compounds(text, expected):
     assert read(nlp, text) == expected
 
 
-PIECES = [*"aB1.:-*_>#|[]()`&–\n\t  \r\f", "<b>", "</p>", "<!--", "-->", "&nbsp;", "&euml;", "](x)"]
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("In Eind\n\u00ad\nhoven woont Anke.", "In Eindhoven woont Anke ."),
+        ("In Eind\n\u00adhoven of Eind\u00ad\r\nhoven", "In Eindhoven of Eindhoven"),
+        ("Eind\n\u00ad\nho\n\u00ad\nven", "Eindhoven"),
+        ("So\0e Gra\0k\0er belde", "Sofie Grafikfier belde"),
+        ("Gent\0 Diest \0 en", "Gent Diest en"),
+    ],
+)
+def test_the_debris_of_a_pdf_cuts_no_word(nlp, text, expected):
+    assert read(nlp, text) == expected
+
+
+def test_vectors_tell_which_ligature_was_lost():
+    nlp = spacy.blank("nl", config={"nlp": {"tokenizer": TOKENIZERS["ours"]}})
+    nlp.vocab.set_vector("Hoffman", np.ones(1))
+    assert read(nlp, "So\0e Ho\0man") == "Sofie Hoffman"
+
+
+PIECES = [
+    *"aB1.:-*_>#|[]()`&–\n\t  \r\f\0\xad",
+    "<b>",
+    "</p>",
+    "<!--",
+    "-->",
+    "&nbsp;",
+    "&euml;",
+    "](x)",
+]
 
 
 @given(st.lists(st.sampled_from(PIECES)).map("".join) | st.text(st.characters(codec="utf-8")))

@@ -1,6 +1,6 @@
-"""Finds the words that a line break or a tag cuts in two.
+"""Finds the words that a line break, a tag or the debris of a PDF cuts in two.
 
-Both searches go from the last word to the first, so a part may be one that the caller has joined.
+Each search goes from the last word to the first, so a part may be one that the caller has joined.
 """
 
 from collections.abc import Callable, Iterator
@@ -12,9 +12,10 @@ from spacy.strings import get_string_id
 from spacy.tokens import Token
 from spacy.vectors import Vectors
 
-from .words import Kind
+from .words import LIGATURES, LOST_LIGATURE, SOFT_HYPHEN, Kind
 
 _SHORTEST_WORD = 4  # a vector table has nearly every shorter string
+_IS_CUT = regex.compile(r"\p{L}\p{Ll}")
 _GOES_ON = regex.compile(r"\p{Ll}|-\p{L}")
 
 
@@ -45,6 +46,25 @@ def joins_over_markup(tokens: Tokens, has_space: np.ndarray) -> Iterator[Join]:
             elif kinds[last] != Kind.MARKUP or not form:
                 break
         if head[-1].isalnum() and _GOES_ON.match(tail):
+            yield first, last, head + tail
+
+
+def joins_over_debris(tokens: Tokens) -> Iterator[Join]:
+    """Those with a soft hyphen that has strayed from its word, or with a lost ligature."""
+    kinds, doc_of = tokens.kinds, tokens.doc_of
+    (others,) = ((kinds != Kind.SPACE.value) & (kinds != Kind.LINE_BREAK.value)).nonzero()
+    pairs = np.stack([others[:-1], others[1:]], axis=1)[np.diff(others) > 1]
+    for first, last in pairs[::-1].tolist():
+        are_words = kinds[first] == Kind.WORD.value and kinds[last] <= Kind.OPEN_COMPOUND.value
+        head, tail = tokens.form(first), tokens.form(last)
+        if not (are_words and doc_of[first] == doc_of[last] and _IS_CUT.match(head[-1] + tail)):
+            continue
+        left, *between, right = map(tokens.token, range(first, last + 1))
+        gap = left.whitespace_ + "".join(token.text_with_ws for token in between)
+        if gap == LOST_LIGATURE:
+            words, known = [head + each + tail for each in LIGATURES], left.vocab.vectors.key2row
+            yield first, last, next((w for w in words if get_string_id(w) in known), words[0])
+        elif SOFT_HYPHEN in gap + right.text[0] and f"{SOFT_HYPHEN} " not in gap:  # or a bullet
             yield first, last, head + tail
 
 

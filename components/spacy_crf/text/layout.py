@@ -13,7 +13,7 @@ from spacy.tokens import Doc
 from ..crf.packing import joined
 from .breaks import find_breaks
 from .forms import FormTable, form_table
-from .joins import Join, Tokens, joins_over_lines, joins_over_markup
+from .joins import Join, Tokens, joins_over_debris, joins_over_lines, joins_over_markup
 from .marks import BORDER_KEY, INLINE_KEY, may_have_markup
 from .page import read_lines
 from .sentences import guess_starts
@@ -64,7 +64,7 @@ class Layout:
                 for first, last, word in self._joins(docs, known, table[:, 2], borders):
                     self.form_of[first] = known.number_word(word)
                     self.last_token[first] = self.last_token[last]
-                    read[first + 1 : last + 1] = False
+                    read[first + 1 : last + 1] = borders[first + 1 : last + 1] = False
         self.forms, self.lower = known.forms, known.lower
 
         self.starts, self.items = marks == 1, np.zeros(len(marks), dtype=bool)
@@ -127,7 +127,11 @@ class Layout:
             lambda number: known.forms[self.form_of[number]],
             lambda number: docs[(doc := self.doc_of[number])][number - self.offsets[doc]],
         )
-        return chain(joins_over_markup(tokens, has_space), joins_over_lines(tokens, borders))
+        return chain(
+            joins_over_markup(tokens, has_space),
+            joins_over_debris(tokens),
+            joins_over_lines(tokens, borders),
+        )
 
 
 _handed_on: tuple[tuple, Layout] | None = None

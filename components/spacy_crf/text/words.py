@@ -36,6 +36,8 @@ MAX_FORM_LENGTH = 100
 APOSTROPHES = "'‘’‚‛ʼ´`′"
 HYPHENS = "-‐‑‒–−"
 SOFT_HYPHEN = "\u00ad"
+# Text from a PDF may have this for a ligature. The likeliest comes first.
+LOST_LIGATURE, LIGATURES = "\x00", ("fi", "ff", "fl", "ffi", "ft", "tt", "ti")
 REFERENCE = re.compile(r"&(?:[A-Za-z][A-Za-z0-9]{1,31}|#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6});")
 
 _PLAIN_PUNCTUATION = str.maketrans(
@@ -45,6 +47,7 @@ _PLAIN_PUNCTUATION = str.maketrans(
 )
 _TYPED_PUNCTUATION = {"--": "-", "---": "-", "''": '"', ",,": '"'}
 _INVISIBLE = regex.compile(r"[\s\p{Cc}\p{Default_Ignorable_Code_Point}]")
+_BEFORE_A_SMALL_LETTER = regex.compile(rf"{LOST_LIGATURE}(?=\p{{Ll}})")
 _LINE_BREAK = regex.compile(r"\r\n|[\n\r\v\x85\u2028]")
 _KINDS = regex.compile(
     r"""(?P<STOP>[.!?。؟।]+)
@@ -80,6 +83,8 @@ def describe(text: str) -> Word:
         text = text[: MAX_FORM_LENGTH // 2] + text[-MAX_FORM_LENGTH // 2 :]
     if is_plain(text):
         return Word(text, Kind.WORD)
+    if LOST_LIGATURE in text:
+        text = _BEFORE_A_SMALL_LETTER.sub(LIGATURES[0], text)
     visible = _INVISIBLE.sub("", text)
     if not visible:
         return Word("", _space_kind(text))
