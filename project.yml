@@ -40,6 +40,7 @@ workflows:
   seeds: [fetch, convert, vectors, seeds-run]
   robustness: [fetch, convert, vectors, train, robustness-run]
   small: [small-run]
+  raw-text: [raw-text-run]
   taught: [taught-run]
   accurate: [small-run, accurate-conll, accurate-fine-tuned, accurate-benchmark]
   uses: [fetch, convert, vectors, seeds-run, uses-run]
@@ -302,6 +303,10 @@ commands:
   - name: small-run
     help: "Train on seven small corpora with default settings, beside spaCy's ner"
     script: ["python scripts/small.py metrics/small.json --corpora '${vars.corpora}'"]
+
+  - name: raw-text-run
+    help: "Score the small corpora as raw text, and check the score that training reports"
+    script: ["python scripts/small.py metrics/raw_text.json --systems unfolded --corpora '${vars.corpora}'"]
 
   - name: taught-run
     help: "Teach the fast model on three small corpora and their raw text"

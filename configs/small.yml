@@ -17,7 +17,7 @@ nl-news:
   vectors: nl_core_news_md
   asset: conll2002
   columns: [0, 2]
-  sets: {train: [ned.train, 500], dev: [ned.testa, 125], test: [ned.testb, 800]}
+  sets: &nl {train: [ned.train, 500], dev: [ned.testa, 125], test: [ned.testb, 800]}
 hr-news:
   lang: hr
   vectors: hr_core_news_md
@@ -30,7 +30,7 @@ zh-wiki:
   lang: zh
   vectors: zh_core_web_md
   columns: [1, 2]
-  sets:
+  sets: &zh
     train: [zh_gsdsimp-ud-train.iob2, 500]
     dev: [zh_gsdsimp-ud-dev.iob2, 125]
     test: [zh_gsdsimp-ud-test.iob2, 800]
@@ -38,6 +38,20 @@ en-contracts:
   lang: en
   vectors: en_core_web_md
   sets: {train: [FIN5.txt, null], test: [FIN3.txt, null]}
+zh-characters:
+  lang: xx
+  vectors: zh_core_web_md
+  asset: zh-wiki
+  variant: characters
+  columns: [1, 2]
+  sets: *zh
+nl-particles:
+  lang: nl
+  vectors: nl_core_news_md
+  asset: conll2002
+  variant: particles
+  columns: [0, 2]
+  sets: *nl
 nl-conll:
   lang: nl
   vectors: nl_core_news_md

@@ -22,12 +22,15 @@ from spacy_crf.cli import run
 from spacy_crf.errors import InputError
 
 ASSETS, FOLDER = Path("assets"), Path("training/small")
-# Its documents are whole, and it has no dev set. It is left out of the mean F1.
-APART = "en-contracts"
+# The first has whole documents and no dev set, and the others repeat a corpus in another form.
+APART = {"en-contracts", "zh-characters", "nl-particles"}
 WHOLE = "nl-conll"  # which is not small, and is trained only when it is named
 FIGURES = {
-    "f1": ("F1", "{:.1%}"),
+    "f1": ("F1 on raw text", "{:.1%}"),
+    "own_tokens": ("F1 on the corpus's tokens and sentences", "{:.1%}"),
     "cross_validated": ("Cross-validated F1", "{:.1%}"),
+    "reported": ("Dev F1 that training reports", "{:.1%}"),
+    "of_plain_text": ("Dev F1 of `nlp(text)`, by offsets", "{:.1%}"),
     "ece": ("Calibration error", "{:.3f}"),
     "minutes": ("Training, minutes", "{:.1f}"),
     "gb": ("Peak GB", "{:.1f}"),
@@ -45,6 +48,9 @@ def measured(corpus: SmallCorpus, system: str, scored: str, encoder: str | None)
         # To choose on, a user's few dev sentences would be too few.
         size = 1000 if scored == "dev" else None
         job["scored"] = str(corpus.cut(ASSETS, scored, folder / f"{scored}.conll", size))
+        if system == "unfolded":
+            part = "dev" if "dev" in corpus.sets else scored
+            job["dev"] = str(corpus.cut(ASSETS, part, folder / "calibration.conll"))
         if system == "spacy":
             job["vectors"] = str(fetch_listed(corpus.vectors, ASSETS, print).absolute() / "vocab")
         if encoder and system in ("default", "accurate"):
@@ -59,12 +65,13 @@ def measured(corpus: SmallCorpus, system: str, scored: str, encoder: str | None)
 def table(results: dict[str, dict[str, dict[str, Any]]], figure: str) -> str:
     (title, form), rows = FIGURES[figure], []
     for system, by_corpus in results.items():
-        values = {name: each[figure] for name, each in by_corpus.items()}
-        if None not in values.values():
-            counted = [v for name, v in values.items() if figure != "f1" or name != APART]
-            cells = [*values.values(), statistics.mean(counted or values.values())]
-            rows.append([TITLES[system], *(form.format(cell).rstrip("%") for cell in cells)])
-    return markdown([title, *next(iter(results.values())), "Mean"], rows)
+        values = {name: each.get(figure) for name, each in by_corpus.items()}
+        if known := {name: value for name, value in values.items() if value is not None}:
+            counted = [value for name, value in known.items() if name not in APART]
+            cells = [*values.values(), statistics.mean(counted or known.values())]
+            shown = ("" if cell is None else form.format(cell).rstrip("%") for cell in cells)
+            rows.append([TITLES[system], *shown])
+    return markdown([title, *next(iter(results.values())), "Mean"], rows) if rows else ""
 
 
 @app.command(help=__doc__)
@@ -91,7 +98,7 @@ def main(
         for system in systems.split(",")
     }
     save(output, {"machine": machine(), "scored_on": scored, "results": results})
-    print(*(table(results, figure) for figure in FIGURES), machine(), sep="\n\n")
+    print(*filter(None, (table(results, figure) for figure in FIGURES)), machine(), sep="\n\n")
 
 
 if __name__ == "__main__":

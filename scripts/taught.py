@@ -30,7 +30,7 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 def write_text(corpus: SmallCorpus, path: Path) -> Path:
     sentences, count = [], 0
     for sentence in corpus.sentences(ASSETS, "train"):
-        words = [row.partition("\t")[0] for row in sentence.splitlines()]
+        words = [row.partition("\t")[0] for row in sentence.splitlines() if "\t" in row]
         if (count := count + len(words)) > WORDS:
             break
         sentences.append(" ".join(words))

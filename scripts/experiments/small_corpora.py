@@ -2,7 +2,7 @@
 
 import random
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +10,8 @@ import srsly
 
 from downloads.fetch import CATALOG, Report, fetch_listed
 from spacy_crf.outputs import atomic_output
+
+from .small_variants import a_character_a_row, with_particles
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,7 @@ class SmallCorpus:
     sets: dict[str, tuple[str, int | None]]
     asset: str | None = None  # if that is not its name
     columns: Sequence[int] = (0, 1)  # of the word and the tag
+    variant: str | None = None  # "characters" in training, or "particles" in every set
 
     def fetch(self, assets: Path, local: Path | None, report: Report) -> None:
         """`local` is a folder that has the files somewhere under it."""
@@ -32,6 +35,7 @@ class SmallCorpus:
         """Write a seeded sample of a set, in the order of its file."""
         file, most = self.sets[part]
         source = assets / (self.asset or self.name) / file
+        output = output.with_suffix(".jsonl") if self.variant == "particles" else output
         with atomic_output(output) as draft:
             if most is None:
                 shutil.copyfile(source, draft)
@@ -39,11 +43,16 @@ class SmallCorpus:
             sentences = self.sentences(assets, part)
             numbers = range(len(sentences))
             drawn = sorted(random.Random(0).sample(numbers, min(size or most, len(numbers))))
-            draft.write_text("".join(f"{sentences[n]}\n" for n in drawn), encoding="utf-8")
+            lines: Iterable[str] = (f"{sentences[n]}\n" for n in drawn)
+            if self.variant == "particles":
+                lines = with_particles(list(lines))
+            elif self.variant == "characters" and part == "train":
+                lines = a_character_a_row(list(lines))
+            draft.write_text("".join(lines), encoding="utf-8")
         return output
 
     def sentences(self, assets: Path, part: str) -> list[str]:
-        """All of a set, each as its rows of word and tag."""
+        """All of a set, each as its rows of word and tag, after its `# text =` if it has one."""
         source, sentences = assets / (self.asset or self.name) / self.sets[part][0], []
         for block in source.read_text(encoding="utf-8").split("\n\n"):
             lines = (
@@ -55,10 +64,10 @@ class SmallCorpus:
                 for line in lines
                 if not (self.columns[0] and line.startswith("#"))
             ]
+            texts = [line for line in block.split("\n") if line.startswith("# text = ")]
             if rows:
-                sentences.append(
-                    "".join("\t".join(r[c] for c in self.columns) + "\n" for r in rows)
-                )
+                kept = [*texts, *("\t".join(row[c] for c in self.columns) for row in rows)]
+                sentences.append("".join(f"{line}\n" for line in kept))
         return sentences
 
 

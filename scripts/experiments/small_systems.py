@@ -1,6 +1,7 @@
 """Trains and scores one system on one small corpus. It is run in a process of its own."""
 
 import json
+import shutil
 import sys
 import threading
 import time
@@ -28,6 +29,7 @@ TITLES = {
     "spacy": "spaCy's `ner`, with its `md` vectors",
     "transformer": "`--transformer`, with the same encoder",
     "accurate": "`--model accurate`",
+    "unfolded": "The default, with a dev set and `--folds 1`",
 }
 _SPACY_STEPS = {"training.max_steps": 1600, "training.patience": 600}
 
@@ -57,6 +59,17 @@ def train_ours(system: str, train: str, lang: str, options: dict[str, Any]) -> L
     return nlp
 
 
+def train_unfolded(train: str, dev: str, lang: str, folder: Path) -> Language:
+    """The default's model in a fifth of the time: a dev set calibrates it, and chooses nothing."""
+    shutil.rmtree(project := folder / "project", ignore_errors=True)
+    api.init(project, train, dev=dev, lang=lang, model="accurate")
+    config, paths = project / "config.cfg", {}
+    for part, file in ("train", train), ("dev", dev):
+        api.convert(file, project / f"{part}.spacy", config=config)
+        paths[f"paths.{part}"] = str(project / f"{part}.spacy")
+    return spacy.load(api.train_from_config(config, folder / "training", paths, folds=1))
+
+
 def watch_memory(peak: list[int]) -> None:
     """Summed over all processes, so what they share counts more than once."""
     own = psutil.Process()
@@ -67,6 +80,16 @@ def watch_memory(peak: list[int]) -> None:
         time.sleep(0.25)
 
 
+def f1_by_offsets(nlp: Language, data: str) -> float:
+    """With none of the library's scoring."""
+    gold = api.convert(data)
+    found, right = (
+        {(n, e.start_char, e.end_char, e.label_) for n, doc in enumerate(docs) for e in doc.ents}
+        for docs in (nlp.pipe(doc.text for doc in gold), gold)
+    )
+    return 2 * len(found & right) / (len(found) + len(right))
+
+
 def measure(
     system: str, train: str, scored: str, lang: str, vectors: str, folder: Path, **options: Any
 ) -> dict[str, Any]:
@@ -74,15 +97,23 @@ def measure(
     threading.Thread(target=watch_memory, args=(peak,), daemon=True).start()
     if system == "spacy":
         nlp = train_spacy(train, lang, vectors, folder)
+    elif system == "unfolded":
+        nlp = train_unfolded(train, options["dev"], lang, folder)
     else:
         nlp = train_ours(system, train, lang, options)
     costs = {"minutes": (time.perf_counter() - started) / 60, "gb": peak[0] / 2**30}
     if system in ("default", "accurate"):
         nlp.to_disk(folder / "model")
-    scores = api.evaluate(nlp, scored)
+    scores = api.evaluate(nlp, scored, raw_text=True)  # as a project's `run all` does
+    # Text with offsets has no tokens of its own.
+    own_tokens = None if scored.endswith(".jsonl") else api.evaluate(nlp, scored)["f1"]
     validated = nlp.meta.get("validation", {}).get("f1")
     found = {"f1": scores["f1"], "ece": scores.get("calibration", {}).get("ece")}
-    return costs | found | {"cross_validated": validated}
+    found["reported"] = found["of_plain_text"] = None
+    if system == "unfolded":
+        found["reported"] = nlp.meta["performance"]["ents_f"]
+        found["of_plain_text"] = f1_by_offsets(nlp, options["dev"])
+    return costs | found | {"own_tokens": own_tokens, "cross_validated": validated}
 
 
 if __name__ == "__main__":
