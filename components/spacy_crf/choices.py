@@ -16,13 +16,23 @@ class ModelKind(StrEnum):
 class Unfinished(StrEnum):
     """What to do with texts that an annotator may not have finished, or begun."""
 
-    keep = "keep"
+    keep = "keep"  # the tokens are cut
     drop = "drop"
 
 
 class Offsets(StrEnum):
     characters = "characters"
     utf_16 = "utf-16"  # as a browser counts: most emoji are two
+
+
+class Segmenter(StrEnum):
+    """The packages that spaCy can cut words with."""
+
+    jieba = "jieba"
+    sudachi = "sudachi"
+    mecab = "mecab"
+    pythainlp = "pythainlp"
+    pyvi = "pyvi"
 
 
 class BadSpans(StrEnum):

@@ -1,4 +1,4 @@
-"""`span._.confidence`.
+"""`span._.confidence` and `span._.exact_offsets`.
 
 spaCy stores a span's extension under its offsets alone. Candidates share offsets and differ in
 label, so what is stored there is a table by label, which a getter reads.
@@ -12,9 +12,9 @@ from spacy.tokens import Doc, Span
 from .entities import group_of
 
 
-def _key(start_char: int, end_char: int) -> Any:
+def _key(start_char: int, end_char: int, name: str = "confidence") -> Any:
     # The shape of spaCy's own keys, which `Span.as_doc` and `Doc.from_docs` know how to move.
-    return "._.", "spacy_crf.confidence", start_char, end_char
+    return "._.", f"spacy_crf.{name}", start_char, end_char
 
 
 def confidences_at(doc: Doc, start_char: int, end_char: int) -> dict[str, float]:
@@ -27,6 +27,20 @@ def get_confidence(span: Span) -> float | None:
 
 def set_confidence(span: Span, confidence: float) -> None:
     confidences_at(span.doc, span.start_char, span.end_char)[span.label_] = confidence
+
+
+def exact_offsets(span: Span) -> tuple[int, int]:
+    """Its characters, which are fewer than its tokens' if the model found it inside a word."""
+    start, end = span.start_char, span.end_char
+    before, after = span.doc.user_data.get(_key(start, end, "margins"), {}).get(span.label_, (0, 0))
+    return start + before, end - after
+
+
+def set_exact_offsets(doc: Doc, wide: tuple[int, int], label: str, exact: tuple[int, int]) -> None:
+    """As margins, which stay true when the span moves to another Doc."""
+    key = _key(*wide, "margins")
+    if exact != wide or key in doc.user_data:
+        doc.user_data.setdefault(key, {})[label] = exact[0] - wide[0], wide[1] - exact[1]
 
 
 def share_confidences(doc: Doc) -> None:
@@ -53,3 +67,5 @@ def register_confidence() -> None:
     """Never on import: spaCy imports this module in every program, which may want the name."""
     if not Span.has_extension("confidence"):
         Span.set_extension("confidence", getter=get_confidence, setter=set_confidence)
+    if not Span.has_extension("exact_offsets"):
+        Span.set_extension("exact_offsets", getter=exact_offsets)

@@ -108,3 +108,21 @@ def test_tag_takes_a_loaded_pipeline(trained, tmp_path):
     (tmp_path / "a.txt").write_text(TEXT)
     counts = api.tag(trained, tmp_path / "a.txt", tmp_path / "out", workers=1)
     assert (counts["records"], counts["entities"]) == (1, len(trained(TEXT).ents))
+
+
+def test_the_reported_score_is_that_of_raw_text(tmp_path):
+    """The words have no stop between them, so only the file knows where its sentences end."""
+    rows = "".join(
+        f"{name}\tB-PER\n住在\tO\n{town}\tB-LOC\n\n"
+        for name in ("林小岚", "王明", "陈大文")
+        for town in ("南京", "上海", "哈尔滨")
+    )
+    (train := tmp_path / "a.conll").write_text(rows * 2, encoding="utf-8")
+    (dev := tmp_path / "b.conll").write_text(rows.replace("明", "南"), encoding="utf-8")
+    nlp = api.train(train, dev=dev, lang="xx", model="fast", epochs=1, min_steps=50)
+    (gold,) = api.convert(dev)
+    found, right = (
+        {(e.start_char, e.end_char, e.label_) for e in d.ents} for d in (nlp(gold.text), gold)
+    )
+    raw = 2 * len(found & right) / (len(found) + len(right))
+    assert nlp.meta["performance"]["ents_f"] == pytest.approx(raw) and raw > 0.5

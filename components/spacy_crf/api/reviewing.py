@@ -56,7 +56,7 @@ def audit(
     require_extra("torch", "An audit trains models, so it")
     from ..data.corpus import Source
     from ..data.destinations import destinations_for
-    from ..data.language import blank_pipeline
+    from ..data.language import new_pipeline
     from ..data.write import choose_target, write_corpus
     from ..evaluation.report import render_audit
     from ..outputs import write_json, write_text
@@ -70,7 +70,7 @@ def audit(
     destinations = destinations_for(corpus, vectors, encoder)
     target = choose_target(output, to, destinations) if output else None
     destinations.reports(html=html, json=json)
-    read_markup(nlp := blank_pipeline(lang), True)
+    read_markup(nlp := new_pipeline(lang), True, any_script=True)
     docs = (source := Source(corpus, Reading(**reading))).read(nlp)
     source.reading.labels.note_unused()
     if (opinions := opinions_in(docs)) is None:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, DocBin, Span
 
+from ..confidence import exact_offsets
 from ..data import json_records
 from .records import ENTITIES, Record
 
@@ -36,9 +37,9 @@ def listed(spans: Iterable[Span], text: str) -> list[dict[str, Any]]:
     has_confidence = Span.has_extension("confidence")
     entities = []
     for span in spans:
-        start, end = span.start_char, span.end_char
-        if text[start:end] != span.text:
+        if text[span.start_char : span.end_char] != span.text:
             raise ValueError(CHANGED_TEXT)
+        start, end = exact_offsets(span)
         confidence = span._.confidence if has_confidence else None
         entities.append(
             {

@@ -11,7 +11,8 @@ from ..text.junctions import SYLLABLES, is_seam, junction, parts_at
 from ..text.marks import BORDER, INLINE
 from .annotations import Annotation
 
-_NAMES_FOR_A_PATTERN = 3  # that have the same letters left over
+_NAMES_FOR_A_PATTERN = 3  # that have the same letters left over. In a small file, two
+_SPANS_OF_A_SMALL_FILE = 100
 _RARE = 0.05  # of the spans
 _SHORTEST_WORD = 3  # a slip seldom leaves more letters over
 _MOST_ONE_LETTER_ENDINGS = 3
@@ -76,8 +77,9 @@ def _with_a_pattern(edges: list[_Edge], whole_names: set[str], n_spans: int) -> 
     for edge in edges:
         names[edge.rest].add(edge.name)
     kept, others = [], []
+    enough = _NAMES_FOR_A_PATTERN if n_spans > _SPANS_OF_A_SMALL_FILE else 2
     for edge in edges:
-        if edge.name in whole_names or len(names[edge.rest]) >= _NAMES_FOR_A_PATTERN:
+        if edge.name in whole_names or len(names[edge.rest]) >= enough:
             kept.append(edge)
         elif not edge.is_short:
             others.append(edge)

@@ -13,6 +13,7 @@ from spacy.tokens import Doc
 
 from ..data.origins import origin_of, place_in
 from ..entities import entities_of, group_of, outermost, unknown_tokens
+from ..text.units import trimmed
 
 
 class Entity(NamedTuple):
@@ -145,13 +146,13 @@ def _entities_of(doc: Doc, offset: int) -> Iterator[Entity]:
     group = group_of(doc)  # that of spancat has its scores beside it
     scores = {} if group is None else dict(zip(group, group.attrs.get("scores", ()), strict=False))
     for span in entities_of(doc):
-        text = span.text
-        if visible := text.strip():
-            start = offset + span.start_char + len(text) - len(text.lstrip())
+        start, end = trimmed(text := span.text, 0, len(text))
+        if start < end:
+            first = offset + span.start_char
             confidence = getattr(span._, "confidence", None)
             confidence = scores.get(span) if confidence is None else confidence
             confidence = None if confidence is None else float(confidence)
-            yield Entity(start, start + len(visible), span.label_, confidence)
+            yield Entity(first + start, first + end, span.label_, confidence)
 
 
 def _non_empty(first_tokens: list[int], n_tokens: int) -> np.ndarray:

@@ -18,7 +18,13 @@ def carry_states(doc: Doc, piece: Doc, start: int) -> None:
         attach_states(piece, key, rows[start : start + len(piece)])
 
 
+def mark_as_read(doc: Doc) -> None:
+    """It has all the states that it needs, which are none for a model with no frozen encoder."""
+    doc.user_data.setdefault(_STATES, {})
+
+
 def has_states(doc: Doc) -> bool:
+    """If so, its tokens are those that the model is to read."""
     return _STATES in doc.user_data
 
 

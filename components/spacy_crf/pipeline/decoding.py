@@ -25,6 +25,7 @@ class PredictedEntity(NamedTuple):
 class Prediction(NamedTuple):
     entities: list[PredictedEntity]  # not the preset ones
     candidates: list[PredictedEntity]
+    read: Doc | None = None  # whose tokens they count, if the model has read others than its Doc's
 
 
 class Calibration(NamedTuple):

@@ -25,6 +25,7 @@ _NER_CONFIG = {
     "spans_key": None,
     "threshold": 0.1,
     "ignore": ["emoji", "url"],
+    "retokenize": False,
     "scorer": {"@scorers": "spacy.ner_scorer.v1"},
 }
 
@@ -39,9 +40,10 @@ def make_crf_ner(
     spans_key: str | None,
     threshold: float,
     ignore: list[str],
+    retokenize: bool,
     scorer: Callable | None,
 ) -> CRFEntityRecognizer:
-    shared = nlp.vocab, model, name, scheme, overwrite, ignore, scorer
+    shared = nlp, model, name, scheme, overwrite, ignore, retokenize, scorer
     return CRFEntityRecognizer(*shared, spans_key=spans_key, threshold=threshold)
 
 
@@ -57,9 +59,10 @@ def make_crf_cascade(
     spans_key: str | None,
     threshold: float,
     ignore: list[str],
+    retokenize: bool,
     scorer: Callable | None,
 ) -> CRFEntityRecognizer:
-    shared = nlp.vocab, model, name, scheme, overwrite, ignore, scorer
+    shared = nlp, model, name, scheme, overwrite, ignore, retokenize, scorer
     second = SecondOpinion(second_model, ask_below)
     return CRFEntityRecognizer(*shared, spans_key=spans_key, threshold=threshold, second=second)
 
@@ -69,7 +72,7 @@ def make_crf_cascade(
     assigns=["doc.spans", *_OF_ENTITIES["assigns"]],
     default_config={key: _NER_CONFIG[key] for key in ("model", "scheme", "overwrite", "ignore")}
     | {"spans_key": "sc", "set_ents": True, "chains": "label", "max_depth": 4}
-    | {"scorer": {"@scorers": "spacy_crf.SpanScorer.v1"}},
+    | {"retokenize": False, "scorer": {"@scorers": "spacy_crf.SpanScorer.v1"}},
     default_score_weights={
         "spans_sc_f": 1.0,
         "spans_sc_p": 0.0,
@@ -88,13 +91,14 @@ def make_crf_spans(
     chains: str,
     max_depth: int,
     ignore: list[str],
+    retokenize: bool,
     scorer: Callable | None,
     second_model: Model | None = None,
     ask_below: float = 0.9,
 ) -> CRFEntityRecognizer:
     """With a `second_model` it is a cascade. A factory's scores are fixed, so `crf_cascade` cannot
     serve for nested entities."""
-    shared = nlp.vocab, model, name, scheme, overwrite, ignore, scorer
+    shared = nlp, model, name, scheme, overwrite, ignore, retokenize, scorer
     nesting = Nesting(spans_key, set_ents, chains, max_depth)
     second = None if second_model is None else SecondOpinion(second_model, ask_below)
     return CRFEntityRecognizer(*shared, nesting=nesting, second=second)

@@ -17,8 +17,10 @@ from ..layers.transformer import TRANSFORMER_NAME
 from ..text.layout import IGNORABLE
 from ..text.marks import BORDER, INLINE
 from ..text.words import describe
+from .retokenizing import Retokenizer
 
 _LATIN = string.printable.strip() + "".join(map(chr, range(0xC0, 0x180)))
+_SAMPLED_DOCS, _ENOUGH_TOKENS, _MOST_TOKENS_FOR_ONE = 5, 100, 1.3
 
 
 def initialize_model(
@@ -62,6 +64,10 @@ def read_tagged_tokens(model: Model, ignore: Sequence[str]) -> None:
             settings["ignore"] = [kind for kind in settings["ignore"] if kind in ignore]
 
 
+def listens(model: Model) -> bool:
+    return any(node.name.endswith("-listener") for node in model.walk())
+
+
 def needs_all_tokens(docs: Iterable[Doc]) -> bool:
     """Whether a gold entity starts or ends on a token that a recognizer would read past."""
     edges = {end.text for doc in docs for ent in entities_of(doc) for end in (ent[0], ent[-1])}
@@ -86,3 +92,26 @@ def warn_of_ignored_entities(examples: list[Example], name: str, ignore: Sequenc
                 f"{lost[0].text[:60]!r} ({lost[0].label_}): it skips {reason} to tag those too.",
                 stacklevel=2,
             )
+
+
+def warn_of_missed_edges(words: list[str], name: str) -> None:
+    if words:
+        warnings.warn(
+            f"'{name}' cannot learn {len(words)} edge(s) of entities inside words, such as "
+            f"{words[0][:60]!r}: too few of the words that look so have one.",
+            stacklevel=2,
+        )
+
+
+def warn_of_other_tokens(examples: list[Example], name: str, retokenizer: Retokenizer) -> None:
+    """As with Chinese words under a tokenizer of characters, or the other way round."""
+    docs = [] if retokenizer.uses_tokenizer else [eg.predicted for eg in examples[:_SAMPLED_DOCS]]
+    cut = (retokenizer.nlp.tokenizer(doc.text) for doc in docs)
+    given, own = sum(map(len, docs)), sum(map(len, cut))
+    if max(given, own) > max(_MOST_TOKENS_FOR_ONE * min(given, own), _ENOUGH_TOKENS):
+        warnings.warn(
+            f"'{name}' learns from {given:,} tokens where the tokenizer finds {own:,}, so it will "
+            "do badly on raw text. Set `retokenize = true` in its config, and give [nlp.tokenizer] "
+            "what `spacy-crf init` gives it.",
+            stacklevel=2,
+        )

@@ -11,7 +11,6 @@ import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
-from spacy.vocab import Vocab
 from thinc.api import Model
 
 from ..confidence import register_confidence
@@ -24,15 +23,23 @@ from ..crf.scores import ChainScores, legal
 from ..entities import GROUP, entities_of
 from ..errors import InputError
 from ..layers.heads import keep_tags, score_words
+from ..layers.known_states import has_states
 from ..text.layout import Layout, layout_of
 from .annotation import write_candidates, write_entities, write_nested
 from .base import CRFPipe
 from .chains import BY_DEPTH, BY_LABEL, FLAT, Chains, chains_of
 from .constraints import Constraints, has_presets
 from .decoding import Calibration, Decoding, Prediction
-from .initialization import warn_of_ignored_entities
+from .initialization import (
+    listens,
+    warn_of_ignored_entities,
+    warn_of_missed_edges,
+    warn_of_other_tokens,
+)
+from .retokenizing import Retokenizer
 from .second_opinion import MIXES, Mix, SecondOpinion
 from .teacher_spans import has_teacher_spans, teacher_spans
+from .tokenizer import fill_tokenizer_config
 
 
 @dataclass(frozen=True)
@@ -54,12 +61,13 @@ class CRFEntityRecognizer(CRFPipe):
 
     def __init__(
         self,
-        vocab: Vocab,
+        nlp: Language,
         model: Model,
         name: str,
         scheme: str,
         overwrite: bool,
         ignore: Iterable[str],
+        retokenize: bool,
         scorer: Callable | None,
         *,
         spans_key: str | None = None,
@@ -72,7 +80,10 @@ class CRFEntityRecognizer(CRFPipe):
             raise ValueError(f"`threshold` must lie between 0.001 and 1, not {threshold}.")
         Scheme(scheme, 0)
         register_confidence()
-        super().__init__(vocab, model, name, overwrite=overwrite, ignore=ignore, scorer=scorer)
+        super().__init__(nlp.vocab, model, name, overwrite=overwrite, ignore=ignore, scorer=scorer)
+        if retokenize and listens(model):
+            raise ValueError("A listener is given the Doc's own tokens: set `retokenize = false`.")
+        self._retokenizer = Retokenizer(nlp, retokenize)
         self.spans_key, self.threshold = spans_key, threshold
         self.nesting, self.second = nesting, second
         self.cfg["scheme"], self.calibration = scheme, Calibration()
@@ -85,6 +96,18 @@ class CRFEntityRecognizer(CRFPipe):
     def chains(self) -> Chains:
         cfg = self.cfg
         return chains_of(cfg.get("chains", FLAT), cfg["scheme"], self.labels, cfg.get("depth", 1))
+
+    @property
+    def retokenizer(self) -> Retokenizer:
+        own, rules = self._retokenizer, self.cfg.get("cuts")
+        return own._replace(rules=tuple(rules)) if rules else own
+
+    def learn_cuts(self, gold: Sequence[Doc]) -> None:
+        """Add the places inside words at which these Docs' entities start or end."""
+        rules, missed = (set(), []) if listens(self.model) else self.retokenizer.learn(gold)
+        if rules:
+            self.cfg["cuts"] = sorted(rules.union(self.retokenizer.rules))
+        warn_of_missed_edges(missed, self.name)
 
     @property
     def calibration(self) -> Calibration:
@@ -140,6 +163,10 @@ class CRFEntityRecognizer(CRFPipe):
 
     def _initialize(self, examples: list[Example], nlp: Language | None) -> None:
         self.calibration, references = Calibration(), [eg.reference for eg in examples]
+        if not has_states(examples[0].predicted):  # or they have been cut, and read
+            self.learn_cuts(references)
+            warn_of_other_tokens(examples, self.name, self.retokenizer)
+        examples = list(map(self.retokenizer.cut_example, examples))
         warn_of_ignored_entities(examples, self.name, self.ignore)
         if self.nesting:
             # With no spans to go by, the labels came from `add_label`.
@@ -167,6 +194,9 @@ class CRFEntityRecognizer(CRFPipe):
                 "`crf_spans` learns all: `spacy-crf init --nested` sets it up."
             )
         warnings.warn(f"'{self.name}' {message}", stacklevel=2)
+
+    def update(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, float]:
+        return super().update(map(self.retokenizer.cut_example, examples), **kwargs)
 
     def get_loss(
         self, examples: Iterable[Example], scores: ChainScores
@@ -228,14 +258,17 @@ class CRFEntityRecognizer(CRFPipe):
         return self.second.ask(first, self.calibration).mixed_into(first, mix)
 
     def _predict_batch(self, docs: Sequence[Doc]) -> list[Prediction]:
-        found, threshold = self.decode(docs), None if self.spans_key is None else self.threshold
+        read = list(map(self.retokenizer.doc, docs))
+        found, threshold = self.decode(read), None if self.spans_key is None else self.threshold
         if found is None or not (len(found.lattice.best.starts) or threshold):
             return [Prediction([], []) for _ in docs]
-        return found.predictions(self.calibration, threshold)
+        triples = zip(found.predictions(self.calibration, threshold), docs, read, strict=True)
+        return [each if own is doc else each._replace(read=own) for each, doc, own in triples]
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[Prediction]) -> None:
         register_confidence()  # a pickled component is never constructed
-        for doc, (entities, candidates) in zip(docs, scores, strict=True):
+        for doc, found in zip(docs, scores, strict=True):
+            entities, candidates, _ = self._retokenizer.placed(doc, found, not self.nesting)
             if self.nesting:
                 key, set_ents = self.nesting.spans_key, self.nesting.set_ents
                 write_nested(doc, entities, key, set_ents=set_ents, overwrite=self.overwrite)
@@ -253,11 +286,14 @@ class CRFEntityRecognizer(CRFPipe):
         temperature, bonus = map(self.cfg["calibration"].get, Calibration._fields)
         if not (0 < temperature < math.inf and math.isfinite(bonus)):
             raise ValueError(f"its calibration is {self.cfg['calibration']}")
+        if not all(isinstance(rule, str) for rule in self.cfg.get("cuts", ())):
+            raise ValueError(f"its cuts are {self.cfg['cuts']}")
         for name in MIXES if self.second else ():
             if not all(0 < self.cfg[name][key] < math.inf for key in Mix._fields):
                 raise ValueError(f"its {name} is {self.cfg[name]}")
 
     def prepare(self) -> Self:
+        fill_tokenizer_config(self._retokenizer.nlp)
         if self.second:  # it is shown the words that the first model reads
             self.second.model.get_ref("tok2vec").attrs["settings"]["ignore"] = list(self.ignore)
         return super().prepare()

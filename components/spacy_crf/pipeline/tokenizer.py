@@ -1,6 +1,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from spacy.language import Language
@@ -12,7 +13,9 @@ from ..text.lexemes import quicken_lexemes
 from ..text.marks import set_marks
 from ..text.plain import PlainText
 from ..text.tokens import token_pattern
+from ..text.units import has_other_scripts, mark_sentences
 
+_NAME = "spacy_crf.Tokenizer.v2"
 _CACHED_CHUNKS = 50_000  # spaCy stops at 10,000, which a few dozen articles fill
 _SET_BY_TOKENIZERS: Any = ["NORM", "TAG", "POS", "LEMMA", "MORPH"]
 
@@ -34,8 +37,12 @@ def create_markup_tokenizer(
     abbreviations: list[str] = [],  # noqa: B006
     markup: bool = True,
     base: Callable | None = None,
+    any_script: bool = False,
 ) -> Callable[[Language], "MarkupTokenizer"]:
-    """`base` is another tokenizer to cut the words, in place of that of `create_tokenizer`."""
+    """`base` is another tokenizer to cut the words, in place of that of `create_tokenizer`.
+
+    `any_script` adds the rules of text/units.py.
+    """
     if base and abbreviations:
         raise ValueError("`abbreviations` have no effect on a `base` tokenizer: leave one out.")
     create_base = base or create_tokenizer(abbreviations)
@@ -44,22 +51,28 @@ def create_markup_tokenizer(
         quicken_lexemes(nlp.vocab)
         if isinstance(cutter := create_base(nlp), Tokenizer):
             cutter.max_cache_size = _CACHED_CHUNKS  # type: ignore[attr-defined]
-        return MarkupTokenizer(cutter, markup)
+        return MarkupTokenizer(cutter, markup, any_script)
 
     return create
 
 
-def read_markup(nlp: Language, markup: bool) -> None:
+def read_markup(nlp: Language, markup: bool, any_script: bool = False) -> None:
     """Put a pipeline's tokenizer, whichever it is, under a MarkupTokenizer."""
     settings = nlp.config.interpolate()["nlp"]["tokenizer"]
     if isinstance(nlp.tokenizer, MarkupTokenizer):
         nlp.tokenizer.markup = settings["markup"] = markup and nlp.tokenizer.markup
     else:
-        nlp.tokenizer = MarkupTokenizer(nlp.tokenizer, markup)  # type: ignore[assignment]
+        nlp.tokenizer = MarkupTokenizer(nlp.tokenizer, markup, any_script)  # type: ignore[assignment]
         # With every default, as spaCy copies a base's tokenizer only if the two configs are equal.
-        own = {"@tokenizers": "spacy_crf.Tokenizer.v2", "markup": markup, "abbreviations": []}
-        settings = own | {"base": settings}
+        own = {"@tokenizers": _NAME, "markup": markup, "abbreviations": []}
+        settings = own | {"any_script": any_script, "base": settings}
     nlp.config["nlp"]["tokenizer"] = settings
+
+
+def fill_tokenizer_config(nlp: Language) -> None:
+    """spaCy fills in a new config's defaults, and then wants a stored base's to be equal to it."""
+    if (settings := nlp.config["nlp"]["tokenizer"]).get("@tokenizers") == _NAME:
+        settings.setdefault("any_script", False)
 
 
 class MarkupTokenizer:
@@ -68,9 +81,12 @@ class MarkupTokenizer:
 
     base: Any
     markup: bool
+    any_script: bool
+    _lengths: WeakKeyDictionary[Doc, int]
 
-    def __init__(self, base: Any, markup: bool):
-        vars(self).update(base=base, markup=markup)
+    def __init__(self, base: Any, markup: bool, any_script: bool = False):
+        vars(self).update(base=base, markup=markup, any_script=any_script)
+        vars(self).update(_lengths=WeakKeyDictionary())
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self.base, name)
@@ -82,7 +98,11 @@ class MarkupTokenizer:
             setattr(self.base, name, value)
 
     def __reduce__(self) -> tuple:
-        return type(self), (self.base, self.markup)
+        return type(self), (self.base, self.markup, self.any_script)
+
+    def made(self, doc: Doc) -> bool:
+        """Whether these are its own tokens, which nobody has merged or split since."""
+        return self._lengths.get(doc) == len(doc)
 
     def pipe(self, texts: Iterable[str], batch_size: int = 1000) -> Iterator[Doc]:
         return map(self, texts)
@@ -93,9 +113,21 @@ class MarkupTokenizer:
         except UnicodeEncodeError as error:
             raise SurrogateError(*error.args) from None
         is_slow = getattr(self.base, "suffix_search", None) is not None
-        plain = PlainText(text, markup=self.markup, cut_long_chunks=is_slow)
+        scripts = self.any_script and has_other_scripts(text)
+        plain = PlainText(
+            text,
+            markup=self.markup,
+            cut_long_chunks=is_slow,
+            cut_unseen=scripts,
+            cut_units=scripts and isinstance(self.base, Tokenizer),  # a segmenter knows better
+        )
         doc = self.base(plain.text)
-        return doc if plain.text == text and not plain.marks else _restore(text, plain, doc)
+        if plain.text != text or plain.marks:
+            doc = _restore(text, plain, doc)
+        if scripts and doc.text == text:
+            mark_sentences(doc, text)
+        self._lengths[doc] = len(doc)
+        return doc
 
 
 def _restore(text: str, plain: PlainText, plain_doc: Doc) -> Doc:

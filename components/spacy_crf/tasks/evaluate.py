@@ -50,9 +50,7 @@ class Contestant:
         gold, docs, fit_gold = self._reader.with_docs(data, self._nlp, column)
         held_out = held_out_predictions(self._nlp, docs, gold.name)
         if held_out and self._raw_text:
-            raise InputError(
-                "has its predictions on its own tokens; leave out --raw-text", gold.name
-            )
+            raise InputError("has its predictions already; leave out --raw-text", gold.name)
         # Tokens that were cut to fit the gold spans would give those away.
         tagged = held_out or self._run(docs, gold, self._raw_text or fit_gold)
         return gold, renamed(Corpus.from_docs(tagged, self.name), self._reader.labels)

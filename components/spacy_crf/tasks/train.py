@@ -99,7 +99,7 @@ def _overlap(nlp: Language, parts: dict[str, list[Doc]]) -> dict[str, Any] | Non
     with nlp.memory_zone():  # or `nlp.to_disk` would save their words
         reader = Reader(Reading())
         seen = reader.corpus(parts["train"], "the training data")
-        gold, system = Contestant(nlp, reader).predict(parts["dev"])
+        gold, system = Contestant(nlp, reader, raw_text=True).predict(parts["dev"])
         return analyse(gold, system, seen, 0).scores.get("overlap")
 
 

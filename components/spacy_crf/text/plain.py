@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterable
 
 import numpy as np
+import regex
 
 from .delimited import find_delimiters
 from .html_tags import find_tags
 from .markdown import find_in_lines, find_line_starts
 from .marks import Mark
 from .tokens import token_pattern
+from .units import UNIT, UNSEEN
 from .words import REFERENCE, decoded
 
 _DASHES = "–—―"
@@ -24,7 +26,15 @@ class PlainText:
     """`text` is `source` with spaces for all that the tokenizer need not see, and its character
     references decoded. `marks` has the markup, and `cuts` the tokens' edges known so far."""
 
-    def __init__(self, source: str, *, markup: bool, cut_long_chunks: bool):
+    def __init__(
+        self,
+        source: str,
+        *,
+        markup: bool,
+        cut_long_chunks: bool,
+        cut_unseen: bool = False,
+        cut_units: bool = False,
+    ):
         self.text = source
         self.marks: list[Mark] = []
         self.cuts: list[int] = []  # in `text`
@@ -39,6 +49,10 @@ class PlainText:
                 self.text = REFERENCE.sub(self._decode, self.text)
         if any(map(self.text.__contains__, _DASHES)):
             self.text = _ATTACHED_DASH.sub(self._cut_out, self.text)
+        if cut_unseen:
+            self.text = UNSEEN.sub(self._cut_out, self.text)
+        if cut_units:
+            self.text = UNIT.sub(self._cut_out, self.text)
         if cut_long_chunks:
             self.text = _LONG_CHUNK.sub(self._cut_chunk, self.text)
 
@@ -68,6 +82,6 @@ class PlainText:
         self.cuts += (match.start() + token.start() for token in _ANY_TOKEN.finditer(match[0]))
         return self._cut_out(match)
 
-    def _cut_out(self, match: re.Match[str]) -> str:
+    def _cut_out(self, match: re.Match[str] | regex.Match[str]) -> str:
         self.cuts += match.span()
         return " " * len(match[0])

@@ -19,6 +19,7 @@ from ..layers.encoder import ENCODER_NAME
 from ..layers.kinds import is_quantized
 from ..outputs import write_json
 from ..pipeline.base import layers_in
+from ..pipeline.initialization import listens
 from ..pipeline.loading import load
 from ..pipeline.recognizer import CRFEntityRecognizer, recognizers_in
 from ..pipeline.saving import save_pipeline
@@ -49,16 +50,17 @@ def recognizer_of(base: Language) -> CRFEntityRecognizer:
 
 def save_base(nlp: Language, folder: Path, *, read_all_tokens: bool) -> None:
     """A sourced component takes no options, so they are changed in its copy."""
-    name = recognizer_of(nlp).name
+    pipe = recognizer_of(nlp)
     if read_all_tokens:
         for node in layers_in(nlp):
             if node.name == ENCODER_NAME:
                 node.attrs["settings"]["ignore"] = []
     save_pipeline(nlp, folder)
+    config = spacy.util.load_config(folder / "config.cfg")
+    config["components"][pipe.name]["retokenize"] = not listens(pipe.model)
     if read_all_tokens:
-        config = spacy.util.load_config(folder / "config.cfg")
-        config["components"][name]["ignore"] = []
-        config.to_disk(folder / "config.cfg", interpolate=False)
+        config["components"][pipe.name]["ignore"] = []
+    config.to_disk(folder / "config.cfg", interpolate=False)
 
 
 def labels_of(docs: Iterable[Doc]) -> set[str]:

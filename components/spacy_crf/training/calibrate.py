@@ -65,7 +65,8 @@ def recognizers_with_inputs(
     docs = [example.predicted.copy() for example in examples]
     for name, pipe in nlp.pipeline:
         if isinstance(pipe, CRFEntityRecognizer):
-            yield name, pipe, [Example(d, e.reference) for d, e in zip(docs, examples, strict=True)]
+            pairs = (Example(d, e.reference) for d, e in zip(docs, examples, strict=True))
+            yield name, pipe, list(map(pipe.retokenizer.example, pairs))
         if name != nlp.pipe_names[-1]:
             docs = [pipe(doc) for doc in docs]
 

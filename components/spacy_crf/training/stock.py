@@ -15,7 +15,7 @@ from tqdm import tqdm
 
 from ..data.formats.docbin import read_docbin, write_docbin
 from ..layers.frozen import key_of, read_states
-from ..layers.known_states import attach_states
+from ..layers.known_states import attach_states, mark_as_read
 from ..pipeline.base import layers_in
 from ..pipeline.batches import by_tokens
 from ..runtime.frozen import STATE_TYPE
@@ -65,6 +65,8 @@ def _by_token(parts: Iterable[np.ndarray], layout: Layout, width: int) -> Iterat
 def read_stock(folder: Path, vocab: Vocab) -> list[Example]:
     """The states stay on disk, where all processes share them."""
     predicted, reference = (read_docbin(folder / f"{side}.spacy", vocab) for side in _SIDES)
+    for doc in predicted:
+        mark_as_read(doc)
     for number, (key, width) in enumerate(srsly.read_json(folder / "widths.json")):
         rows = np.asarray(np.memmap(folder / f"{number}.states", STATE_TYPE, "r"))
         for doc, stop in zip(predicted, accumulate(map(len, predicted)), strict=True):

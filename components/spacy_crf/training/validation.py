@@ -14,6 +14,7 @@ from ..evaluation.corpus import Corpus
 from ..evaluation.scores import Scores
 from ..layers.known_states import forget_states
 from ..pipeline.candidates import ask_for_candidates
+from .corpus import without_sentences
 from .folds import Stretch
 from .held_out import LEAST_LIKELY, Opinion
 
@@ -47,7 +48,9 @@ def opinions_of(
     for trial, nlp in zip(trials, models, strict=True):
         ask_for_candidates(nlp, LEAST_LIKELY)
         own = [stretch for stretch in stretches if stretch.fold in trial.judged]
-        tagged = nlp.pipe(stretch.example.predicted.copy() for stretch in own)
+        docs = (stretch.example.predicted.copy() for stretch in own)
+        is_raw = not nlp.config["corpora"].get("dev", {}).get("sentences", True)
+        tagged = nlp.pipe(map(without_sentences, docs) if is_raw else docs)
         for stretch, doc in zip(own, tagged, strict=True):
             forget_states(doc)
             parts[stretch.document].append((stretch.first_char, doc))

@@ -9,7 +9,7 @@ from weasel.util import load_project_config
 from models import ROOT
 from spacy_crf.cli import app
 from spacy_crf.data.corpus import read_corpus
-from spacy_crf.data.language import blank_pipeline
+from spacy_crf.data.language import blank_pipeline, new_pipeline
 from spacy_crf.errors import InputError
 
 SAMPLE = ROOT / "corpus" / "sample" / "dev.conll"
@@ -34,10 +34,10 @@ def test_odd_paths_and_reading_options_reach_the_convert_step(tmp_path, monkeypa
     assert sorted(entity.text for doc in docs for entity in doc.ents) == ["Kraków", "Łódź"]
 
 
-@pytest.mark.parametrize("lang", ["NB", "zh", "xx"])
+@pytest.mark.parametrize("lang", ["NB", "zh", "ja", "xx"])
 def test_the_config_has_the_language_and_its_tokenizer(tmp_path, lang):
     invoke("init", tmp_path, "--lang", lang, "--data", SAMPLE, "--name", "on")
-    expected = blank_pipeline(lang)
+    expected = new_pipeline(lang)
     section = load_config(tmp_path / "config.cfg")["nlp"]
     assert section["lang"] == expected.lang
     assert section["tokenizer"]["base"] == expected.config["nlp"]["tokenizer"]

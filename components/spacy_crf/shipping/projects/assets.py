@@ -9,7 +9,7 @@ from thinc.api import Config
 from ...pipeline.initialization import needs_all_tokens
 from ...pipeline.saving import save_pipeline
 from ...training import recipes
-from ...training.base_model import rename_base, save_base
+from ...training.base_model import recognizer_of, rename_base, save_base
 from .plan import Plan
 
 VECTORS = "assets/vectors"
@@ -30,6 +30,8 @@ def write_configs(plan: Plan, folder: Path, root: Path = Path()) -> dict[str, Co
     nlp, options = plan.nlp, plan.options
     read_all_tokens = any(map(needs_all_tokens, plan.docs.values()))
     source = (root / (BASE if options.base else VECTORS)).as_posix()
+    if options.base:
+        recognizer_of(nlp).learn_cuts(plan.parts["train"])
     if plan.base_map:
         save_base(nlp, folder / _WHOLE_BASE, read_all_tokens=read_all_tokens)
         rename_base(nlp, plan.base_map)
@@ -40,6 +42,9 @@ def write_configs(plan: Plan, folder: Path, root: Path = Path()) -> dict[str, Co
     config = fast = recipes.new_config(nlp, source, read_all_tokens=read_all_tokens)
     if options.nested:
         config = fast = recipes.nested(fast)
+    # It learns, and is scored, on the text as it will be given it.
+    fast["components"][fast["nlp"]["pipeline"][-1]]["retokenize"] = True
+    fast["corpora"]["dev"]["sentences"] = False
     if options.base:
         config = recipes.continuing(fast, nlp, source)
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from ...choices import InputFormat, ModelKind
+from ...choices import InputFormat, ModelKind, Segmenter
 from ...data.options import Reading
 from ...options import Argument, Option
 
@@ -42,6 +42,14 @@ MinSteps = Annotated[
 class ProjectOptions(Reading):
     lang: Annotated[
         str | None, Option("A spaCy language code, or `xx` for any. Needed without `--base`.")
+    ] = None
+    segmenter: Annotated[
+        str | None,
+        Option(
+            "An installed package that cuts Chinese, Japanese, Korean, Thai or Vietnamese.",
+            Segmenter,
+            shown="none is needed",
+        ),
     ] = None
     model: KindOfModel = ModelKind.auto
     encoder: Encoder = None

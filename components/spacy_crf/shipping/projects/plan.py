@@ -14,7 +14,7 @@ from ...bulk.texts import Texts
 from ...choices import ModelKind
 from ...data.corpus import Data, Source
 from ...data.labels import LabelMap
-from ...data.language import blank_pipeline
+from ...data.language import new_pipeline
 from ...data.notes import Place
 from ...data.repeats import MOSTLY, Passages, sentences_in
 from ...data.split import split_docs
@@ -90,12 +90,12 @@ def _plan(
         raise InputError("--fill names labels of a --base; leave it out")
     check_request(model, options.encoder, transformer, base, options.text)
     described = load_config_and_tokenizer(str(transformer))[0].to_dict() if transformer else None
-    nlp = _pipeline(options.lang, vectors, base)
+    nlp = _pipeline(options.lang, options.segmenter, vectors, base)
     if base and recognizer_of(nlp).nesting:
         options = replace(options, nested=True)
     elif base and options.nested:
         raise InputError("has flat entities; name a nested base, or leave out --nested", base)
-    read_markup(nlp, options.markup)
+    read_markup(nlp, options.markup, any_script=not base)
     name = model_name(options.name, nlp.meta["lang"])
     sources = {role: Source(each, options, _ROLES[role]) for role, each in data.items()}
     docs = {role: source.read(nlp) for role, source in sources.items()}
@@ -150,15 +150,19 @@ def _passages(options: ProjectOptions, lang: str) -> list[str]:
     return passages
 
 
-def _pipeline(lang: str | None, vectors: str | None, base: str | None) -> Language:
+def _pipeline(
+    lang: str | None, segmenter: str | None, vectors: str | None, base: str | None
+) -> Language:
     if base is None:
         if lang is None:
             raise InputError("name the language, as in --lang nl; xx serves for any")
-        return blank_pipeline(lang)
+        return new_pipeline(lang, segmenter)
+    if segmenter:
+        raise InputError("a base model keeps its own tokenizer; leave out --segmenter")
     if vectors:
         raise InputError("a base model only works with its own vectors; leave out --vectors")
     nlp = load_base(base)
-    if lang and blank_pipeline(lang).lang != nlp.lang:
+    if lang and new_pipeline(lang).lang != nlp.lang:
         raise InputError(f"is for the language {nlp.lang!r}; leave out --lang {lang}", base)
     if left := [n for n in nlp.pipe_names if n not in (recognizer_of(nlp).name, "crf_sentencizer")]:
         logger.warning("%s: the new pipeline will not have its %s", base, ", ".join(left))

@@ -14,6 +14,7 @@ from ...bulk.folder import part_files
 from ...entities import entities_of
 from ...pipeline.constraints import INSIDE, MISSING
 from ...pipeline.teacher_spans import TEACHER_SPANS
+from ...text.cutting import cut_tokens
 from ...training.copies import pieces, reordered
 from .duplicates import HeldOut, sentence_edges
 from .labels import TeacherMap
@@ -61,7 +62,8 @@ class DocWriter:
     def _docs(self, record: dict, counts: Counts) -> Iterator[Doc]:
         if not record["text"].strip():
             return
-        doc = self.nlp.tokenizer(record["text"])
+        edges = (edge for entity in record["entities"] for edge in entity[:2])
+        doc = cut_tokens(self.nlp.tokenizer(record["text"]), edges)
         counts.labels.update(span[2] for span in record["entities"] + (record["candidates"] or []))
         write_targets(doc, record["entities"], record["candidates"], self.relabel)
         all_edges = np.array(sentence_edges(doc))

@@ -67,7 +67,7 @@ def _objection(teacher: Figures, student: Figures) -> str:
 
 
 def _measure(nlp: Language, dev: Path, text: Path) -> Figures:
-    scores = analyse(*Contestant(nlp, Reader(Reading())).predict(dev)).scores
+    scores = analyse(*Contestant(nlp, Reader(Reading()), raw_text=True).predict(dev)).scores
     size = sum(file.stat().st_size for file in Path(str(nlp.path)).rglob("*") if file.is_file())
     return Figures(scores["f1"], _speed(nlp, text), size / 1e6, scores["support"])
 

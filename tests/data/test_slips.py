@@ -53,6 +53,9 @@ def test_an_edge_between_letters_is_kept_unless_it_is_rare(marked):
 
 def test_a_rare_edge_is_kept_if_its_ending_recurs_or_its_name_also_stands_alone():
     assert_exact([*PLAIN * 4, "[Anke]s boek", "[Bram]s boek", "[Piet]s boek", "[Breda]fans"])
+    assert_exact([*PLAIN, "[Anke]s boek", "[Bram]s boek"])
+    with pytest.raises(InputError, match="misses the token"):
+        read([*PLAIN * 4, "[Anke]s boek", "[Bram]s boek"])
 
 
 def test_a_slip_among_edges_with_a_pattern_is_the_one_that_is_reported(caplog):

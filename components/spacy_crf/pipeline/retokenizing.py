@@ -1,0 +1,126 @@
+"""The tokens that a recognizer reads, where they are not those of the Doc that it is given."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from ..confidence import set_exact_offsets
+from ..entities import entities_of, outermost
+from ..layers.known_states import has_states
+from ..text.annotations import on_tokens, split_in_place
+from ..text.cuts import Edge, cuts_of, learn_cuts
+from ..text.cutting import inside_tokens, token_edges
+from ..text.units import trimmed
+from .decoding import PredictedEntity, Prediction
+from .tokenizer import MarkupTokenizer
+
+
+class Retokenizer(NamedTuple):
+    nlp: Language  # whose tokenizer may yet be replaced
+    uses_tokenizer: bool
+    rules: tuple[str, ...] = ()  # of text/cuts.py
+
+    @property
+    def is_idle(self) -> bool:
+        return not (self.uses_tokenizer or self.rules)
+
+    def doc(self, doc: Doc) -> Doc:
+        """A Doc of the same text with what this one knows of it, or this one if it will do."""
+        if self.is_idle or has_states(doc) or not len(doc):
+            return doc
+        if not self.uses_tokenizer or self._made(doc):
+            return self._cut(doc, doc)
+        return self._cut(doc, self._tokens_of(doc))
+
+    def example(self, example: Example) -> Example:
+        """The gold gets the same tokens, except that it is also cut where its entities need it."""
+        return _with_gold(self.doc(example.predicted), example)
+
+    def cut_example(self, example: Example) -> Example:
+        """For one whose tokens are the tokenizer's already, as spaCy has it in training."""
+        return self._replace(uses_tokenizer=False).example(example)
+
+    def learn(self, gold: Sequence[Doc]) -> tuple[set[str], list[str]]:
+        """The rules that these Docs add, and the words with an edge that no rule finds."""
+        edges = [edge for doc in gold for edge in self._edges_in_words(doc)]
+        if not edges:
+            return set(), []
+        tokens = Counter(token.text for doc in gold for token in self._tokens_of(doc))
+        rules = learn_cuts(edges, tokens, sum(len(entities_of(doc)) for doc in gold))
+        cuts = cuts_of((*self.rules, *sorted(rules)))
+        missed = (edge for edge in edges if edge.at not in cuts.in_word(edge.text))
+        return rules, [f"{text[:at]}|{text[at:]}" for text, at, _ in missed]
+
+    def placed(self, doc: Doc, prediction: Prediction, is_flat: bool) -> Prediction:
+        """On the Doc's own tokens, which are split for it if they are ours to split."""
+        if (read := prediction.read) is None:
+            return prediction
+        starts, ends = (edges.tolist() for edges in token_edges(read))
+        entities, candidates = (
+            [each._replace(start=starts[each.start], end=ends[each.end - 1]) for each in found]
+            for found in (prediction.entities, prediction.candidates)
+        )
+        edges = [edge for each in (*entities, *candidates) for edge in each[:2]]
+        rests_on_tokens = doc.has_annotation("DEP") or doc.tensor.size
+        if self._made(doc) and not rests_on_tokens and inside_tokens(doc, edges):
+            split_in_place(doc, edges)
+        # The entities come last, since a candidate that is widened to the same span gives way.
+        candidates = _widened(doc, sorted(candidates, key=lambda e: -e.confidence), False)
+        entities = _widened(doc, sorted(entities, key=lambda e: e.start - e.end), is_flat)
+        return Prediction(entities, candidates)
+
+    def _made(self, doc: Doc) -> bool:
+        return isinstance(tokenizer := self.nlp.tokenizer, MarkupTokenizer) and tokenizer.made(doc)
+
+    def _tokens_of(self, doc: Doc) -> Doc:
+        tokens = self.nlp.tokenizer(text := doc.text)
+        return tokens if tokens.text == text else doc  # Korean's segmenter drops line breaks
+
+    def _cut(self, doc: Doc, tokens: Doc) -> Doc:
+        offsets = list(cuts_of(self.rules)(doc.text)) if self.rules else []
+        if tokens is doc and not (offsets and inside_tokens(doc, offsets)):
+            return doc
+        return on_tokens(doc, tokens, offsets)
+
+    def _edges_in_words(self, gold: Doc) -> Iterator[Edge]:
+        text = gold.text
+        spans = [trimmed(text, span.start_char, span.end_char) for span in entities_of(gold)]
+        starts, ends = {start for start, _ in spans}, {end for _, end in spans}
+        if touching := [at for at in starts | ends if at and _is_visible(text[at - 1 : at + 1])]:
+            tokens = self._tokens_of(gold)
+            for number, offsets in inside_tokens(tokens, touching).items():
+                token = tokens[number]
+                yield from (Edge(token.text, at - token.idx, at in ends) for at in offsets)
+
+
+def _is_visible(pair: str) -> bool:
+    return len(pair) == 2 and not any(map(str.isspace, pair))
+
+
+def _with_gold(predicted: Doc, example: Example) -> Example:
+    if predicted is example.predicted:
+        return example
+    gold = example.reference
+    is_same_text = gold.text == predicted.text  # spaCy lets an Example's whitespace differ
+    return Example(predicted, on_tokens(gold, predicted) if is_same_text else gold)
+
+
+def _widened(doc: Doc, exact: Iterable[PredictedEntity], is_flat: bool) -> list[PredictedEntity]:
+    """From characters to the tokens that they touch. Of two that then clash, the first is kept."""
+    starts, ends = token_edges(doc)
+    kept: dict[tuple, tuple[PredictedEntity, PredictedEntity]] = {}
+    for each in exact:
+        first, stop = np.searchsorted(ends, each.start, "right"), np.searchsorted(starts, each.end)
+        wide = each._replace(start=int(first), end=int(max(stop, first + 1)))
+        kept.setdefault(wide[:3], (wide, each))
+    found = [wide for wide, _ in kept.values()]
+    found = outermost(found) if is_flat else sorted(found, key=lambda e: (e.start, -e.end))
+    for wide in found:
+        extent = int(starts[wide.start]), int(ends[wide.end - 1])
+        set_exact_offsets(doc, extent, wide.label, kept[wide[:3]][1][:2])
+    return found
