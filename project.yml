@@ -390,6 +390,7 @@ commands:
         --paths.vectors corpus/sample_vectors --system.seed ${vars.seed}
         --initialize.after_init.epochs 5 --initialize.after_init.min_steps 100
         --training.batcher.size 300 --training.batcher.run_length 100
+        --components.crf_ner.model.tok2vec.name null
     deps: [configs/nl_ner.cfg, corpus/sample_docs, corpus/sample_vectors]
     outputs: [training/sample/model-best]
 

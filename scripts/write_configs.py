@@ -5,6 +5,7 @@ from pathlib import Path
 import spacy
 from thinc.api import Config
 
+from spacy_crf.layers.kinds import DEFAULT_ENCODER
 from spacy_crf.training import recipes
 
 _HEADING = "# scripts/write_configs.py writes this file. To try other settings, edit a copy.\n\n"
@@ -24,6 +25,15 @@ def _fast(lang: str) -> Config:
     return config
 
 
+def _with_table(config: Config) -> Config:
+    """Beside word vectors, a narrow one serves. Without its download, the rest trains as it is."""
+    table = {"@architectures": "spacy_crf.TableEncoder.v1", "name": DEFAULT_ENCODER}
+    config["components"]["crf_ner"]["model"]["tok2vec"].update(
+        table, table_width=128, optional=True
+    )
+    return config
+
+
 def _for_parts_of_speech(config: Config) -> Config:
     model = config["components"].pop("crf_ner")["model"]
     del model["tok2vec"]["attention"]
@@ -40,8 +50,8 @@ def _for_parts_of_speech(config: Config) -> Config:
 
 def files() -> dict[Path, str]:
     configs = {
-        "nl_ner": _fast("nl"),
-        "es_ner": _fast("es"),
+        "nl_ner": _with_table(_fast("nl")),
+        "es_ner": _with_table(_fast("es")),
         "da_spans": recipes.nested(_fast("da")),
         "nl_ner_trf": recipes.fine_tuned(_fast("nl"), "FacebookAI/xlm-roberta-base"),
         "nl_ner_distilled": recipes.student(_fast("nl")),

@@ -10,6 +10,7 @@ paths:
 parts:
   classic: &classic
     components.crf_ner.scheme: BIO
+    components.crf_ner.model.tok2vec.name: null
     components.crf_ner.model.tok2vec.static_vectors: false
     components.crf_ner.model.tok2vec.shapes: false
     components.crf_ner.model.tok2vec.word_width: 300

@@ -85,6 +85,7 @@ def test_the_rows_keep_the_angles_between_the_embeddings(encoders):
     np.testing.assert_allclose(ours @ ours.T, theirs @ theirs.T, atol=0.03)
 
 
+@pytest.mark.usefixtures("every_kernel")
 @given(st.lists(st.text("Zwolle-inbjΩ.南", min_size=1, max_size=60), min_size=1, max_size=6))
 def test_a_word_is_its_first_mean_and_last_subword_whatever_it_is_looked_up_with(saved, forms):
     table, rows = SubwordTable(saved), np.frombuffer(saved["rows"], np.int8).reshape(-1, 8)
@@ -128,7 +129,7 @@ def test_rounded_products_are_near_and_the_same_in_any_batch(depth, width, n_row
         assert np.array_equal(found[-1:], layer(rows[-1:]))
 
 
-def test_only_an_optional_table_is_done_without_and_then_it_is_not_credited():
+def test_only_an_optional_table_is_done_without_and_then_it_is_not_credited(caplog):
     def initialized(**settings):
         nlp, table = spacy.blank("xx"), {"@architectures": "spacy_crf.TableEncoder.v1"}
         model = {"@architectures": "spacy_crf.CRF.v1", "tok2vec": table | settings}
@@ -138,5 +139,5 @@ def test_only_an_optional_table_is_done_without_and_then_it_is_not_credited():
 
     with pytest.raises(InputError, match="could not be downloaded"):
         initialized()
-    with pytest.warns(UserWarning, match="no table of subwords"):
-        assert encoder_credits(initialized(optional=True).config) == []
+    assert encoder_credits(initialized(optional=True).config) == []
+    assert "the model has no table" in caplog.text

@@ -53,10 +53,12 @@ def test_every_row_is_a_pipeline_of_its_own(path, tmp_path):
     assert len(seen) == len(plan["rows"])
 
 
-def test_the_default_config_and_the_dutch_one_differ_only_in_language():
+def test_the_default_config_and_the_dutch_one_differ_only_in_language_and_table():
     default = load_config(ROOT / "components" / "spacy_crf" / "training" / "default.cfg")
     dutch = load_config(CONFIG)
     default["nlp"].update(lang="nl", tokenizer=dutch["nlp"]["tokenizer"])
+    ours, theirs = (each["components"]["crf_ner"]["model"]["tok2vec"] for each in (default, dutch))
+    ours.update({key: theirs[key] for key in ("@architectures", "name", "table_width", "optional")})
     assert default == dutch
 
 

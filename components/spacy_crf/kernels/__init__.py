@@ -31,6 +31,7 @@ class Kernel(IntEnum):
     SWEEP = auto()
     NUMBER = auto()
     CUT_SUBWORDS = auto()
+    POOL_SUBWORDS = auto()
 
 
 def _load() -> Any:

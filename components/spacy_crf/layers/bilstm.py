@@ -1,6 +1,6 @@
 """Fits the BiLSTM encoder to its corpus, and gives it the words of Docs."""
 
-import warnings
+import logging
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
@@ -21,7 +21,7 @@ from ..text.sizes import EncoderSizes, WordSizes
 from . import table
 from . import vectors as vector_table
 from .adversary import Adversary
-from .download import EncoderUnavailable
+from .download import EncoderUnavailable, find_encoder
 from .features import N_SHAPE_FLAGS, N_SPECIAL_CHARS, Featurizer, learn_alphabet
 from .frozen import measure_states
 from .older import rows_of_new_words
@@ -30,6 +30,9 @@ from .settings import EncoderSettings, as_stored, settings_of
 from .word_rows import common_words, drop_rates, rows_for
 
 _WORD_SHARE = 0.2  # at first, or the model would lean on spellings and not learn from the states
+_NO_TABLE = "%s could not be downloaded (%s), so the model has no table, and is less accurate"
+
+logger = logging.getLogger(__name__)
 
 
 def _runtime(weights: Weights, **stored: Any) -> Encoder:
@@ -148,13 +151,13 @@ def _table_for(model: Model, settings: EncoderSettings) -> dict[str, Any] | None
         return known
     require_extra("torch", "Training")
     try:
-        return table.make_table(settings.name, settings.revision, settings.table_width)
+        find_encoder(settings.name, settings.revision)
     except EncoderUnavailable as error:
         if not settings.optional:
             raise
-        message = f"{settings.name} could not be downloaded ({error.reason}), so the model gets no"
-        warnings.warn(f"{message} table of subwords, and is less accurate.", stacklevel=2)
+        logger.warning(_NO_TABLE, settings.name, error.reason)
         return None
+    return table.make_table(settings.name, settings.revision, settings.table_width)
 
 
 def _uses_of(vectors: Vectors, settings: EncoderSettings) -> tuple[bool, bool]:

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from .. import kernels
 from ..runtime.words import standardized
 from .vocabulary import Vocabulary
 
@@ -58,25 +59,21 @@ class SubwordTable:
     def look_up(self, forms: list[str]) -> tuple[np.ndarray, np.ndarray]:
         """(forms, slots * width), zero for a word with no subwords, and (flags, forms)."""
         numbers, counts = self._vocabulary.cut(forms)
-        rows, stops = self._rows[numbers].astype(np.float32), counts.cumsum()
-        firsts, is_cut = stops - counts, counts > 1
-        sums = _sums(rows, firsts[is_cut], counts[is_cut])
-        means = np.where(is_cut, len(rows) + is_cut.cumsum() - 1, firsts)
-        slots = np.where(numbers[firsts, None] < 0, -1, np.stack([firsts, means, stops - 1], 1))
-        found = standardized(np.concatenate([rows, sums]), slots).reshape(len(forms), -1)
-
+        firsts = counts.cumsum() - counts
         casings = [*forms, *map(str.lower, forms), *map(str.title, forms), *map(str.upper, forms)]
         ranks = self._vocabulary.find(casings).reshape(4, -1)
         # A vocabulary lists its common subwords first.
         ranked = np.array([*ranks, np.maximum.reduceat(numbers, firsts)])
         commonness = (_LOG_OF_RAREST_RANK - np.log(ranked.clip(1000))) / _LOG_RANK_SCALE
-        return found, np.vstack([np.where(ranked < 0, 0, commonness), 1 / counts])
+        flags = np.vstack([np.where(ranked < 0, 0, commonness), 1 / counts])
+        return self._pooled(numbers, counts, firsts).reshape(len(forms), -1), flags
 
-
-def _sums(rows: np.ndarray, firsts: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    """Of runs of rows. `np.add.reduceat` takes ten times as long."""
-    sums = rows[firsts]
-    for place in range(1, counts.max(initial=0)):
-        longer = (counts > place).nonzero()[0]
-        sums[longer] += rows[firsts[longer] + place]
-    return sums
+    def _pooled(self, numbers: np.ndarray, counts: np.ndarray, firsts: np.ndarray) -> np.ndarray:
+        if kernels.level:
+            found = np.empty((len(counts), N_SLOTS, self._rows.shape[1]), np.float32)
+            kernels.run(kernels.Kernel.POOL_SUBWORDS, self._rows, numbers, counts, found)
+            return found
+        rows = self._rows[numbers].astype(np.float32)
+        slots = np.stack([firsts, len(rows) + np.arange(len(counts)), firsts + counts - 1], 1)
+        slots[numbers[firsts] < 0] = -1
+        return standardized(np.concatenate([rows, np.add.reduceat(rows, firsts)]), slots)

@@ -131,23 +131,48 @@ KERNEL(char_maxima) {
     return 0;
 }
 
+HELPER void AT_LEVEL(standardize_row)(const float *restrict given, count width, float *restrict values) {
+    const float mean = AT_LEVEL(total_float)(given, width) / width;
+    for (count j = 0; j < width; j++) values[j] = (given[j] - mean) * (given[j] - mean);
+    const float scale = 1 / sqrtf(AT_LEVEL(total_float)(values, width) / width + 1e-5f);
+    for (count j = 0; j < width; j++) values[j] = (given[j] - mean) * scale;
+}
+
 KERNEL(standardize) {
     const Array table = arrays[0], rows = arrays[1], result = arrays[2];
     const count width = table.shape[1], n_rows = rows.shape[0];
     for (count row = 0; row < n_rows; row++) {
-        float *restrict values = result.f32 + row * width;
+        float *values = result.f32 + row * width;
         if (row + 2 < n_rows && rows.i64[row + 2] >= 0)
             AT_LEVEL(prefetch)(table.f32 + rows.i64[row + 2] * width, width);
-        if (rows.i64[row] < 0) {
-            memset(values, 0, width * sizeof(float));
-            continue;
-        }
-        const float *restrict given = table.f32 + rows.i64[row] * width;
-        const float mean = AT_LEVEL(total_float)(given, width) / width;
-        for (count j = 0; j < width; j++) values[j] = (given[j] - mean) * (given[j] - mean);
-        const float scale = 1 / sqrtf(AT_LEVEL(total_float)(values, width) / width + 1e-5f);
-        for (count j = 0; j < width; j++) values[j] = (given[j] - mean) * scale;
+        if (rows.i64[row] < 0) memset(values, 0, width * sizeof(float));
+        else AT_LEVEL(standardize_row)(table.f32 + rows.i64[row] * width, width, values);
     }
+    return 0;
+}
+
+/* Each word's first subword, the sum of all and its last, standardized. */
+KERNEL(pool_subwords) {
+    const int8_t *table = arrays[0].data;
+    const int64_t *numbers = arrays[1].i64, *counts = arrays[2].i64;
+    const count width = arrays[0].shape[1];
+    float *restrict row = malloc(2 * width * sizeof(float)), *slots = arrays[3].f32;
+    if (!row) return -1;
+    for (count at = 0; at < arrays[1].shape[0]; at++)
+        for (count j = 0; j < width && numbers[at] >= 0; j += 64) __builtin_prefetch(table + numbers[at] * width + j, 0, 2);
+    for (count word = 0; word < arrays[2].shape[0]; numbers += counts[word++], slots += 3 * width) {
+        memset(row, 0, 2 * width * sizeof(float));
+        for (count at = 0; at < counts[word]; at++) {
+            const int8_t *restrict stored = table + MAX(numbers[at], 0) * width;
+            if (numbers[at] >= 0)
+                for (count j = 0; j < width; j++) row[width + j] += row[j] = stored[j];
+            if (!at) AT_LEVEL(standardize_row)(row, width, slots);
+        }
+        for (int slot = 1; slot < 3; slot++)
+            if (counts[word] == 1) memcpy(slots + slot * width, slots, width * sizeof(float));
+            else AT_LEVEL(standardize_row)(row + (2 - slot) * width, width, slots + slot * width);
+    }
+    free(row);
     return 0;
 }
 

@@ -24,8 +24,8 @@ typedef int Kernel(const Array *arrays);
 #define KERNELS \
     {AT_LEVEL(product), AT_LEVEL(recur), AT_LEVEL(char_maxima), AT_LEVEL(standardize), \
      AT_LEVEL(means), AT_LEVEL(recall), AT_LEVEL(best_paths), AT_LEVEL(sweep), number, \
-     cut_subwords}
-enum { INTERFACE = 3, N_KERNELS = 10, MOST_ARRAYS = 16 };
+     cut_subwords, AT_LEVEL(pool_subwords)}
+enum { INTERFACE = 3, N_KERNELS = 11, MOST_ARRAYS = 16 };
 
 #define JOIN_(a, b) a##_##b
 #define JOIN(a, b) JOIN_(a, b)
