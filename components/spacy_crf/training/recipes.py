@@ -13,6 +13,7 @@ from .base_model import recognizer_of
 _DEFAULT = Path(__file__).with_name("default.cfg")
 _HEAD_FOR_FEW_EXAMPLES = {"@architectures": "spacy_crf.CRF.v2", "margin": 2.0, "related_tags": True}
 SMALL = 60_000  # words
+_STUDENT_BATCH = 800  # tokens, at least
 _CONTINUING_RATE = 0.001  # at a new model's rate, the base forgets what it knew
 
 
@@ -49,10 +50,11 @@ def with_table(fast: Config, encoder: str, revision: str | None, n_words: int) -
     _component(config)["model"] = _HEAD_FOR_FEW_EXAMPLES | {"tok2vec": table}
     if n_words < SMALL:  # more steps of less text, which is changed less
         training = config["training"]
-        training["dropout"], training["optimizer"]["L2"] = 0.4, 0.01
+        training["dropout"], training["optimizer"]["L2"] = 0.5, 0.01
         training["optimizer"]["learn_rate"]["peak"] = 0.005
-        training["batcher"].update(size=800, run_length=200)
+        training["batcher"].update(size=500, run_length=120)
         training["batcher"]["augmenter"].update(lower=0.1, upper=0.05, listed=0.15, keep_empty=0.5)
+        config["initialize"]["after_init"].update(epochs=12, min_steps=540)
     return config
 
 
@@ -103,6 +105,9 @@ def accurate(fast: Config, encoder: str | None, revision: str | None = None) -> 
 def student(fast: Config) -> Config:
     config = fast.copy()
     config["paths"]["model_labelled"] = None
+    if config["training"]["batcher"]["size"] < _STUDENT_BATCH:  # it has no lack of text
+        config["training"]["batcher"].update(size=_STUDENT_BATCH, run_length=200)
+        config["training"]["dropout"] = 0.4
     config["training"]["batcher"] = {
         "@batchers": "spacy_crf.MixedBatcher.v1",
         "path": "${paths.model_labelled}",
