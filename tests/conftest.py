@@ -3,6 +3,7 @@
 import gc
 import os
 import shutil
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -154,3 +155,34 @@ def trained(trained_path):
     import spacy
 
     return spacy.load(trained_path)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from support import require
+
+    chromium = shutil.which("chromium") or shutil.which("google-chrome")
+    require(chromium and find_spec("playwright"), "chromium and playwright")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a file. It must raise nothing, and load nothing but the pages beside it."""
+    page, folders, requests, faults = browser.new_page(), [], [], []
+    page.on("request", lambda request: requests.append(request))
+    page.on("pageerror", lambda error: faults.append(error))
+
+    def visit(path):
+        folders.append(path.resolve().parent.as_uri())
+        page.goto(path.resolve().as_uri())
+        return page
+
+    yield visit
+    own = [r for r in requests if r.resource_type == "document" and r.url.startswith(folders[0])]
+    others = [r.url for r in requests if r not in own and not r.url.startswith("blob:")]
+    page.close()
+    assert own and (others, faults) == ([], [])

@@ -1,43 +1,19 @@
 """The report, in a real browser."""
 
 import csv
-import importlib.util
-import re
-import shutil
 
 import pytest
 
 from spacy_crf.api import score
-from support import require
-
-CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
-require(CHROMIUM and importlib.util.find_spec("playwright"), "chromium and playwright")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-quic"])
 
 
 @pytest.fixture
-def report(browser, tmp_path):
-    """Open the report on some predictions. It must load nothing else and raise nothing."""
-    path = tmp_path / "report.html"
-    page, requests, faults = browser.new_page(), [], []
-    page.on("request", lambda request: requests.extend(re.findall("^(?!blob:).*", request.url)))
-    page.on("pageerror", lambda error: faults.append(error))
-
+def report(tmp_path, visit):
     def show(*data):
-        score(*data, html=path)
-        page.goto(path.as_uri())
-        return page
+        score(*data, html=tmp_path / "report.html")
+        return visit(tmp_path / "report.html")
 
-    yield show
-    page.close()
-    assert (requests, faults) == ([path.as_uri()], [])
+    return show
 
 
 def listed(page):

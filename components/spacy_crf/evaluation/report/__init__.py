@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ...outputs import write_json, write_text
+from ...outputs.pages import render_page
 from ..analysis import Analysis, describe
 from ..corpus import Corpus, Entity
 from ..mistakes import KINDS, Mistake
@@ -50,18 +51,8 @@ def render_audit(
 
 
 def _render(page: str, **values: Any) -> str:
-    from jinja2 import Environment, PackageLoader, StrictUndefined
-
-    environment = Environment(
-        loader=PackageLoader(__name__, "."),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
-    environment.filters.update(percent=percent, between=between)
-    return environment.get_template(f"{page}.html.jinja").render(kinds=KINDS, **values)
+    values |= {"kinds": KINDS, "embedded": values["errors"]}
+    return render_page(__name__, page, values, percent=percent, between=between)
 
 
 def write_reports(

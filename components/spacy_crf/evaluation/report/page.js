@@ -1,35 +1,21 @@
-"use strict";
-// Only one page of errors is ever in the DOM, and corpus text only ever enters it as text nodes.
-const PAGE_SIZE = 25;
-const byId = (id) => document.getElementById(id);
-const { errors, excerpts, sides, measure } = JSON.parse(byId("data").textContent);
+const { errors, excerpts, sides, measure } = embedded;
 const kindNames = new Map([...byId("kind").options].map((option) => [option.value, option.text]));
 const labels = [...byId("type").options].slice(1).map((option) => option.value);
-const hues = new Map(labels.map((label, i) => [label, (205 + i * 137.5) % 360]));
+const hues = new Map(labels.map((label, i) => [label, hueOf(i)]));
 // Errors with no confidence come last either way.
 const orders = {
   surest: (a, b) => (b.confidence ?? -1) - (a.confidence ?? -1),
   doubtful: (a, b) => (a.confidence ?? 2) - (b.confidence ?? 2),
   text: () => 0,
 };
-const fold = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase().replace(/\s+/g, " ");
 const textOf = (pieces) => pieces.map((piece) => (typeof piece === "string" ? piece : textOf(piece[0]))).join("");
 const sentences = excerpts.map(([gold]) => fold(textOf(gold)));
-const controls = [...byId("filters").elements];
 const labelOf = (entity) => entity?.[2] ?? "O";
 let shown = [];
-let first = 0;
 let sought = "";
 const isLetter = (character) => /[\p{L}\p{N}]/u.test(character ?? "");
 const placesIn = (text, words) => [...text.matchAll(new RegExp(words.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "g"))].map((m) => m.index);
 const isWhole = (text, at) => !isLetter(text[at - 1]) && !isLetter(text[at + sought.length]);
-
-function element(tag, className, ...children) {
-  const node = document.createElement(tag);
-  node.className = className;
-  node.append(...children);
-  return node;
-}
 
 function drawPieces(pieces, focus) {
   return pieces.map((piece) => {
@@ -84,20 +70,10 @@ function drawError(error) {
   return element("li", "", heading, drawSide(0, gold, error.gold), drawSide(1, predicted, error.predicted));
 }
 
-function showPage(start) {
-  first = start;
-  const page = shown.slice(first, first + PAGE_SIZE);
-  const [from, to, total] = [first + 1, first + page.length, shown.length].map((n) => n.toLocaleString("en"));
-  const none = errors.length ? "No errors match" : "No errors";
-  byId("count").textContent = shown.length ? `${from} to ${to} of ${total}` : none;
-  byId("errors").replaceChildren(...page.map(drawError));
-  byId("previous").disabled = first === 0;
-  byId("next").disabled = first + PAGE_SIZE >= shown.length;
-  if (byId("errors").getBoundingClientRect().top < 0) byId("browser").scrollIntoView();
-}
+const show = pagedList(byId("errors"), drawError);
 
 function filter() {
-  const { gold, predicted, type, kind, order, search } = Object.fromEntries(controls.map((c) => [c.id, c.value]));
+  const { gold, predicted, type, kind, order, search } = filterValues();
   sought = fold(search).trim();
   shown = errors
     .filter((error) => !kind || error.kind === kind)
@@ -110,18 +86,12 @@ function filter() {
     const hasWhole = sentences.map((text) => text.includes(sought) && placesIn(text, sought).some((at) => isWhole(text, at)));
     shown.sort((a, b) => hasWhole[b.excerpt] - hasWhole[a.excerpt]);
   }
-  showPage(0);
-  // The address holds the filters, so that it can be shared.
-  const changed = controls.filter((c) => (c.options ? c.selectedIndex > 0 : c.value));
-  history.replaceState(null, "", `#${new URLSearchParams(changed.map((c) => [c.id, c.value]))}`);
+  show(shown, errors.length ? "No errors match" : "No errors");
+  putFiltersInAddress();
 }
 
 function setFilters(values) {
-  byId("filters").reset();
-  for (const control of controls) {
-    const value = values[control.id];
-    if (value && (!control.options || [...control.options].some((option) => option.value === value))) control.value = value;
-  }
+  setControls(values);
   filter();
 }
 
@@ -149,7 +119,7 @@ function save() {
   link.click();
 }
 
-const fromAddress = () => setFilters(Object.fromEntries(new URLSearchParams(location.hash.slice(1))));
+const fromAddress = () => setFilters(filtersInAddress());
 function followLink() {
   fromAddress();
   byId("browser").scrollIntoView();
@@ -160,10 +130,7 @@ for (const cell of document.querySelectorAll("a.cell")) {
   cell.addEventListener("click", () => cell.hash === location.hash && followLink());
 }
 byId("filters").addEventListener("input", filter);
-byId("filters").addEventListener("submit", (event) => event.preventDefault());
 byId("clear").addEventListener("click", () => setFilters({}));
 byId("save").addEventListener("click", save);
-byId("previous").addEventListener("click", () => showPage(first - PAGE_SIZE));
-byId("next").addEventListener("click", () => showPage(first + PAGE_SIZE));
 addEventListener("hashchange", followLink);
 fromAddress();
