@@ -73,6 +73,19 @@ class OutputFormat(StrEnum):
         return ".spacy" if self is OutputFormat.docbin else f".{self}"
 
 
+class TaggedFormat(StrEnum):
+    jsonl = "jsonl"
+    csv = "csv"
+    html = "html"
+    parquet = "parquet"
+    docbin = "docbin"
+
+
+class Separator(StrEnum):
+    comma = "comma"
+    semicolon = "semicolon"  # with a decimal comma
+
+
 class RedactedFormat(StrEnum):
     jsonl = "jsonl"
     parquet = "parquet"

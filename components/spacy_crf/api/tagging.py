@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from ..bulk.records import RunOptions
-from ..choices import OutputFormat
+from ..choices import Separator, TaggedFormat
 from ..errors import InputError
 from ..options import Argument, Option
 from .declaring import takes
@@ -32,8 +32,21 @@ def tag(
     output: Output = None,
     *,
     format: Annotated[
-        str, Option("Of the output. All but `jsonl` need `--output`.", OutputFormat)
-    ] = OutputFormat.jsonl,
+        str,
+        Option(
+            "Of the output. `csv` is a table of entities, and `html` marks them in their text. "
+            "All but `jsonl` and `csv` need `--output`.",
+            TaggedFormat,
+        ),
+    ] = TaggedFormat.jsonl,
+    separator: Annotated[
+        str | None,
+        Option(
+            "Of `csv`. Excel wants `semicolon` where numbers have a decimal comma.",
+            Separator,
+            shown="by this computer's region",
+        ),
+    ] = None,
     **reading: Any,
 ) -> dict[str, int]:
     """Find the entities in files, folders or standard input. A killed run resumes.
@@ -41,15 +54,15 @@ def tag(
 
     Returns the counts.
     """
-    from ..bulk.folder import claim_folder
+    from ..bulk.results import Results
     from ..bulk.texts import Texts, folder_of
     from ..pipeline.loading import on_disk
 
     texts = Texts(inputs, RunOptions(**reading), folder := folder_of(output))
-    if folder:
-        claim_folder(folder, texts.destinations(model))
+    results = Results(TaggedFormat(format), folder, Separator(separator) if separator else None)
+    results.claim(texts.destinations(model))
     with on_disk(model) as name:
-        return texts.run(name, format=OutputFormat(format)).send_to(folder).counts()
+        return results.write(texts.run(name), texts.name).counts()
 
 
 @takes(RunOptions, without=["part_size"])

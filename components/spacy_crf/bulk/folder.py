@@ -6,6 +6,7 @@ in one step, after the part and its rejects are on disk. Whatever it does not co
 
 import json
 import os
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -50,8 +51,8 @@ class Progress:
             self.first_reject = str(part.rejects[0])
 
 
-def claim_folder(path: Path, destinations: Destinations) -> None:
-    destinations.entries_in(path, (_RECORDS, REJECTS, _PROGRESS, _RUN), mark=_RUN)
+def claim_folder(path: Path, destinations: Destinations, more: Iterable[str] = ()) -> None:
+    destinations.entries_in(path, (_RECORDS, REJECTS, _PROGRESS, _RUN, *more), mark=_RUN)
 
 
 def part_files(path: Path) -> list[Path]:
