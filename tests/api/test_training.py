@@ -111,7 +111,10 @@ def test_tag_takes_a_loaded_pipeline(trained, tmp_path):
 
 
 def test_the_reported_score_is_that_of_raw_text(tmp_path):
-    """The words have no stop between them, so only the file knows where its sentences end."""
+    """The words have no stop between them, so only the file knows where its sentences end.
+
+    Japanese is the language, as spaCy's own tokenizer for it needs a package that we do not.
+    """
     rows = "".join(
         f"{name}\tB-PER\n住在\tO\n{town}\tB-LOC\n\n"
         for name in ("林小岚", "王明", "陈大文")
@@ -119,7 +122,7 @@ def test_the_reported_score_is_that_of_raw_text(tmp_path):
     )
     (train := tmp_path / "a.conll").write_text(rows * 2, encoding="utf-8")
     (dev := tmp_path / "b.conll").write_text(rows.replace("明", "南"), encoding="utf-8")
-    nlp = api.train(train, dev=dev, lang="xx", model="fast", epochs=1, min_steps=50)
+    nlp = api.train(train, dev=dev, lang="ja", model="fast", epochs=1, min_steps=50)
     (gold,) = api.convert(dev)
     found, right = (
         {(e.start_char, e.end_char, e.label_) for e in d.ents} for d in (nlp(gold.text), gold)

@@ -11,8 +11,10 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from spacy.language import Language
 from spacy.training import Example
-from spacy.util import get_lang_class
+from spacy.util import get_lang_class, registry
+from spacy.vocab import Vocab
 
 from ..pipeline.constraints import INSIDE, same_tokens
 from ..text.layout import IGNORABLE, Layout
@@ -30,7 +32,7 @@ def create_run_batcher(
     """Both sizes count tokens. Every epoch has the same number of batches."""
     if min(size, run_length) < 1:
         raise ValueError("`size` and `run_length` must be at least 1.")
-    language_of = functools.cache(lambda vocab: get_lang_class(vocab.lang or "xx")(vocab))
+    language_of = functools.cache(_language_of)
 
     def batches(examples: Iterable[Example]) -> Iterator[list[Example]]:
         if shuffle_sentences:
@@ -54,6 +56,12 @@ def create_run_batcher(
             yield batch
 
     return batches
+
+
+def _language_of(vocab: Vocab) -> Language:
+    """For the augmenter. The language's own tokenizer may need a package that is not here."""
+    rules = registry.tokenizers.get("spacy.Tokenizer.v1")()
+    return get_lang_class(vocab.lang or "xx")(vocab, create_tokenizer=rules)
 
 
 def _shuffled(example: Example) -> Example:

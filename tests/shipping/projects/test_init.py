@@ -1,5 +1,8 @@
+import re
 import shlex
+import sys
 from pathlib import Path
+from types import ModuleType
 
 import pytest
 from spacy.util import load_config
@@ -7,6 +10,7 @@ from typer.testing import CliRunner
 from weasel.util import load_project_config
 
 from models import ROOT
+from spacy_crf import api
 from spacy_crf.cli import app
 from spacy_crf.data.corpus import read_corpus
 from spacy_crf.data.language import blank_pipeline, new_pipeline
@@ -114,3 +118,13 @@ def test_a_transformer_project_has_the_dutch_recipe_and_its_own_copy(tmp_path):
     assert "--resume" in (tmp_path / "new" / "project.yml").read_text()
     with pytest.raises(InputError, match="choose one"):
         invoke("init", tmp_path / "b", "--data", SAMPLE, "--transformer", tiny, "--base", "x")
+
+
+def test_a_segmenter_is_used_only_for_its_language(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "jieba", jieba := ModuleType("jieba"))
+    jieba.cut = lambda text, cut_all: re.findall("(?s)..?", text)
+    invoke("init", tmp_path / "a", "--lang", "zh", "--segmenter", "jieba", "--data", SAMPLE)
+    doc = blank_pipeline(None, tmp_path / "a" / "config.cfg")("南京很大")
+    assert [token.text for token in doc] == ["南京", "很大"]
+    with pytest.raises(InputError, match="needs --lang zh"):
+        api.init(tmp_path / "b", SAMPLE, lang="ja", segmenter="jieba")
