@@ -209,6 +209,16 @@ def test_scripts_without_spaces_learn_from_words_or_characters(script, lang, cut
         assert ([token.text for token in doc], entities(doc)) == (tokens, expected)
 
 
+def test_in_a_pipeline_with_another_tokenizer_it_still_reads_characters(tmp_path):
+    (tmp_path / "a.conll").write_text("".join(rows_of("zh", str.split)), encoding="utf-8")
+    own = trained_on(api.convert(tmp_path / "a.conll", n_sents=1), tmp_path, new_model(), steps=25)
+    (other := spacy.blank("xx")).add_pipe("crf_ner", source=own)
+    other.to_disk(tmp_path / "other")
+    for nlp in other, spacy.load(tmp_path / "other"):
+        doc = nlp("王明 住在 南京 。")
+        assert (len(doc), entities(doc)) == (4, [("王明", "PER"), ("南京", "LOC")])
+
+
 def test_training_on_other_tokens_than_the_tokenizers_gives_advice_that_works(tmp_path):
     (tmp_path / "a.conll").write_text("".join(rows_of("zh", str.split)) * 3, encoding="utf-8")
     examples = list(map(make_example, api.convert(tmp_path / "a.conll")))

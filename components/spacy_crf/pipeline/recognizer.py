@@ -99,14 +99,16 @@ class CRFEntityRecognizer(CRFPipe):
 
     @property
     def retokenizer(self) -> Retokenizer:
-        own, rules = self._retokenizer, self.cfg.get("cuts")
-        return own._replace(rules=tuple(rules)) if rules else own
+        own, rules = self._retokenizer, tuple(self.cfg.get("cuts", ()))
+        return Retokenizer(own.nlp, own.uses_tokenizer, rules, self.cfg.get("units", False))
 
     def learn_cuts(self, gold: Sequence[Doc]) -> None:
         """Add the places inside words at which these Docs' entities start or end."""
         rules, missed = (set(), []) if listens(self.model) else self.retokenizer.learn(gold)
         if rules:
             self.cfg["cuts"] = sorted(rules.union(self.retokenizer.rules))
+        if getattr(self._retokenizer.nlp.tokenizer, "cuts_units", False):
+            self.cfg["units"] = True
         warn_of_missed_edges(missed, self.name)
 
     @property

@@ -15,7 +15,7 @@ from ..layers.known_states import has_states
 from ..text.annotations import on_tokens, split_in_place
 from ..text.cuts import Edge, cuts_of, learn_cuts
 from ..text.cutting import inside_tokens, token_edges
-from ..text.units import trimmed
+from ..text.units import trimmed, unit_edges
 from .decoding import PredictedEntity, Prediction
 from .tokenizer import MarkupTokenizer
 
@@ -24,6 +24,8 @@ class Retokenizer(NamedTuple):
     nlp: Language  # whose tokenizer may yet be replaced
     uses_tokenizer: bool
     rules: tuple[str, ...] = ()  # of text/cuts.py
+    # It has learnt from a tokenizer that cuts them, and may since have joined another pipeline.
+    needs_units: bool = False
 
     @property
     def is_idle(self) -> bool:
@@ -35,7 +37,8 @@ class Retokenizer(NamedTuple):
             return doc
         if not self.uses_tokenizer or self._made(doc):
             return self._cut(doc, doc)
-        return self._cut(doc, self._tokens_of(doc))
+        units = unit_edges(doc.text) if self.needs_units else ()
+        return self._cut(doc, self._tokens_of(doc), units)
 
     def example(self, example: Example) -> Example:
         """The gold gets the same tokens, except that it is also cut where its entities need it."""
@@ -81,8 +84,8 @@ class Retokenizer(NamedTuple):
         tokens = self.nlp.tokenizer(text := doc.text)
         return tokens if tokens.text == text else doc  # Korean's segmenter drops line breaks
 
-    def _cut(self, doc: Doc, tokens: Doc) -> Doc:
-        offsets = list(cuts_of(self.rules)(doc.text)) if self.rules else []
+    def _cut(self, doc: Doc, tokens: Doc, units: Iterable[int] = ()) -> Doc:
+        offsets = [*units, *(cuts_of(self.rules)(doc.text) if self.rules else ())]
         if tokens is doc and not (offsets and inside_tokens(doc, offsets)):
             return doc
         return on_tokens(doc, tokens, offsets)

@@ -100,6 +100,10 @@ class MarkupTokenizer:
     def __reduce__(self) -> tuple:
         return type(self), (self.base, self.markup, self.any_script)
 
+    @property
+    def cuts_units(self) -> bool:
+        return self.any_script and isinstance(self.base, Tokenizer)  # a segmenter knows better
+
     def made(self, doc: Doc) -> bool:
         """Whether these are its own tokens, which nobody has merged or split since."""
         return self._lengths.get(doc) == len(doc)
@@ -119,7 +123,7 @@ class MarkupTokenizer:
             markup=self.markup,
             cut_long_chunks=is_slow,
             cut_unseen=scripts,
-            cut_units=scripts and isinstance(self.base, Tokenizer),  # a segmenter knows better
+            cut_units=scripts and self.cuts_units,
         )
         doc = self.base(plain.text)
         if plain.text != text or plain.marks:

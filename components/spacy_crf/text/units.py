@@ -27,7 +27,7 @@ _SENTENCE_END = re.compile(
         (?P<next>[「『（【《〈〔［“‘]*+.)?""",
     re.VERBOSE,
 )
-_GOES_ON, _QUOTES_IN_JAPANESE = ",;:，、；：", "とっ"
+_GOES_ON, _QUOTES_IN_JAPANESE = ",;:.!?，、；：。！？", "とっ"
 # Several times as quick as the patterns above, which find nothing where this does not.
 _ANY = re.compile("[\u0589\u061c\u06d4\u0965\u0e00-\u17ff\u200b-\u200f\u202a-\U0003ffff]")
 _BLANK = regex.compile(rf"[\s\x1c-\x1f{DIRECTION_MARKS}{_ZERO_WIDTH}]*")
