@@ -61,6 +61,12 @@ class InputFormat(StrEnum):
     csv = "csv"
     xlsx = "xlsx"
     parquet = "parquet"
+    docx = "docx"
+    pdf = "pdf"
+
+    @property
+    def is_document(self) -> bool:
+        return self in (InputFormat.docx, InputFormat.pdf)
 
 
 class OutputFormat(StrEnum):

@@ -7,6 +7,7 @@ from .installs import FULL_EXTRA, LIGHT, installed_distribution
 from .shell import command_line
 
 _MODULES = {
+    "documents": ["docx", "pypdfium2"],
     "parquet": ["pyarrow"],
     "ray": ["ray", "pyarrow", "pandas"],
     "transformers": ["transformers", "torch"],

@@ -198,9 +198,9 @@ def test_progress_rises_to_the_size_of_the_input(tmp_path, part_size):
 
 def test_folders_are_read_in_order_once_and_without_the_output(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for name in ("b.TXT", "a/c.jsonl.gz", "a/d.pdf", ".git/e.txt", "out/f.jsonl"):
+    for name in ("b.TXT", "a/c.jsonl.gz", "a/d.odt", ".git/e.txt", "out/f.jsonl"):
         Path(name).parent.mkdir(exist_ok=True)
         Path(name).touch()
     sources, skipped = find_sources([Path(), Path("b.TXT")], output=Path("out"))
     assert [source.name for source in sources] == ["a/c.jsonl.gz", "b.TXT"]
-    assert skipped == [Path("a/d.pdf")]
+    assert skipped == [Path("a/d.odt")]

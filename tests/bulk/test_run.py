@@ -70,17 +70,17 @@ def test_a_run_that_tags_nothing_fails_and_can_be_corrected(desk):
     ("arguments", "cause"),
     [
         ("missing.txt", "no such file"),
-        ("a.pdf", "--input-format"),
+        ("a.odt", "--input-format"),
         ("a.txt -", "cannot be mixed"),
         ("a.txt --encoding rot13", "unknown encoding"),
         ("a.txt --format docbin", "needs an --output"),
-        ("a.txt -o a.pdf", "name a folder"),
+        ("a.txt -o a.odt", "name a folder"),
         (". -o .", "both input and output"),
     ],
 )
 def test_a_wrong_command_gives_one_message(desk, arguments, cause):
     Path("a.txt").write_text("Gent")
-    Path("a.pdf").touch()
+    Path("a.odt").touch()
     assert cause in desk.refusal(*arguments.split())
 
 

@@ -17,7 +17,9 @@ if TYPE_CHECKING:
     from ..pipeline.loading import Model
 
 AnyModel = Annotated["Model", Argument("Any spaCy pipeline: its folder or its name.", str)]
-_RAW_TEXT = "Text, JSONL, CSV or Parquet files, or folders. `-` is standard input."
+_RAW_TEXT = (
+    "Text, Word, PDF, JSONL, CSV, Excel or Parquet files, or folders. `-` is standard input."
+)
 RawText = Annotated["Inputs", Argument(_RAW_TEXT, list[Path])]
 RawTextOrStream = Annotated["Inputs", Argument(_RAW_TEXT, list[Path], unset="-")]
 Output = Annotated[

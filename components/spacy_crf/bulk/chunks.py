@@ -12,6 +12,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from ..choices import InputFormat
+from .read_document import read_document
 from .read_text import read_text
 from .read_xlsx import read_xlsx
 from .records import ID, Item, Note, ReadOptions, Record, RecordPlace, Reject
@@ -89,6 +90,8 @@ def _read(
                 items = _parquet_chunks(source, source.unpack(raw), options)
             elif source.format is InputFormat.xlsx:
                 items = read_xlsx(source.name, source.unpack(raw), options)
+            elif source.format and source.format.is_document:
+                items = read_document(source, raw, options)
             else:
                 items = read_text(source, raw, options)
             for item in items:

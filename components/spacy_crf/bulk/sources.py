@@ -14,6 +14,7 @@ from ..data import sheets
 from ..data.text import ending_of, unpacked
 from ..errors import InputError
 from ..extras import require_extra
+from ..outputs import say
 
 _SUFFIXES = {
     **dict.fromkeys([".txt", ".text", ".md"], InputFormat.text),
@@ -21,6 +22,14 @@ _SUFFIXES = {
     **dict.fromkeys([".csv", ".tsv"], InputFormat.csv),
     **dict.fromkeys(sheets.ENDINGS, InputFormat.xlsx),
     ".parquet": InputFormat.parquet,
+    **dict.fromkeys([".docx", ".docm"], InputFormat.docx),
+    ".pdf": InputFormat.pdf,
+}
+_READ_BY_SEEKING = {
+    InputFormat.parquet: "Parquet",
+    InputFormat.xlsx: "A workbook",
+    InputFormat.docx: "A Word file",
+    InputFormat.pdf: "A PDF",
 }
 
 
@@ -60,8 +69,7 @@ def find_sources(
     if Path("-") in paths:
         if len(paths) > 1:
             raise InputError("standard input (-) cannot be mixed with other input")
-        if format in (InputFormat.parquet, InputFormat.xlsx):
-            kind = "Parquet" if format is InputFormat.parquet else "A workbook"
+        if format and (kind := _READ_BY_SEEKING.get(format)):
             raise InputError(f"{kind} cannot be read from standard input; name the file")
         return [TextSource("stdin", format)], []
     sources: dict[Path, TextSource] = {}
@@ -83,7 +91,22 @@ def find_sources(
         raise InputError(f"no file to read ({known}); --input-format reads others", paths[0])
     if any(source.format is InputFormat.parquet for source in sources.values()):
         require_extra("parquet", "Reading Parquet")
-    return list(sources.values()), skipped
+    named = {path.resolve() for path in paths}
+    return _readable(list(sources.values()), named), skipped
+
+
+def _readable(sources: list[TextSource], named: set[Path]) -> list[TextSource]:
+    """Without their extra, documents that only lie in a folder do not stop the rest."""
+    documents = {source for source in sources if source.format and source.format.is_document}
+    try:
+        if documents:
+            require_extra("documents", "Reading Word and PDF files")
+    except InputError as error:
+        if len(documents) == len(sources) or any(each.path in named for each in documents):
+            raise
+        say(f"Files not read: {len(documents):,}. {error}")
+        return [source for source in sources if source not in documents]
+    return sources
 
 
 def printable(path: Path) -> str:
@@ -102,7 +125,7 @@ def _source(file: Path, format: InputFormat) -> TextSource:
 
 def _walk(folder: Path, output: Path | None) -> Iterator[Path]:
     for entry in sorted(folder.iterdir()):
-        if entry.name.startswith((".", "~$")):  # the last is Excel's lock
+        if entry.name.startswith((".", "~$")):  # the last is a lock of Word or Excel
             continue
         if not entry.is_dir() or entry.is_symlink():  # a linked folder may be a loop
             yield entry

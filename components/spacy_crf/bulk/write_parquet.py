@@ -17,6 +17,7 @@ from .records import ENTITIES, ID, TEXT, ReadOptions, output_names
 from .sources import TextSource
 
 _MAX_COLUMNS = 2_000
+_PLAIN = InputFormat.text, InputFormat.lines, InputFormat.docx, InputFormat.pdf
 _STRING = pa.string()
 _ENTITY = pa.struct(
     [
@@ -35,7 +36,7 @@ def find_schema(sources: Sequence[TextSource], options: ReadOptions) -> pa.Schem
     types: dict[str, set[pa.DataType]] = defaultdict(set, {ID: set()})
     exact = set()  # columns with an integer that a float would round
     for source in sources:
-        is_plain = source.format in (InputFormat.text, InputFormat.lines)
+        is_plain = source.format in _PLAIN
         types[TEXT if is_plain else options.text_field].update([_STRING] if is_plain else [])
         if source.format is InputFormat.parquet:
             with suppress(OSError, ValueError), source.open() as raw:  # or it will be rejected

@@ -15,7 +15,7 @@ ENDINGS = ".xlsx", ".xlsm"
 MAX_UNPACKED_BYTES = 2**30
 _MOST_ROWS = 2**20  # that Excel has
 # openpyxl lets out whatever its parts raise. SyntaxError is that of XML.
-_DAMAGE = (
+DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError),
     *(SyntaxError, LookupError, TypeError, ValueError, AttributeError),
 )
@@ -49,7 +49,7 @@ def _reading() -> Iterator[None]:
     try:
         with warnings.catch_warnings(action="ignore"):  # on styles and extensions
             yield
-    except _DAMAGE:
+    except DAMAGE:
         cause = "is damaged, has a password or is no workbook; save it again as .xlsx or CSV"
         raise InputError(cause) from None
 

@@ -139,7 +139,7 @@ def test_no_output_reject_or_message_holds_a_hidden_name(run):
     tagged = {"id": 1, "text": TEXT, "entities": [{"text": "Anke de Wit"}], "year": 2020}
     tagged |= {"redactions": ["Anke"], "to": {"Anke": "mevrouw De Wit"}}
     Path("in/a.jsonl").write_text(f'{json.dumps(tagged)}\n{{"Anke": 1, "id": "Anke"}}\nAnke\n')
-    for name in "Anke de Wit.csv", "Anke.pdf", "Anke.txt.gz":
+    for name in "Anke de Wit.csv", "Anke.odt", "Anke.txt.gz":
         Path("in", name).write_text(f"Anke {TEXT}\n")
     run("in -o out", status=3)
     record = json.loads(next(Path("out/records").iterdir()).read_text())

@@ -7,7 +7,8 @@ from pathlib import PurePosixPath
 from typing import Any
 
 _ENDING = re.compile(
-    r"(?i)(\.(txt|text|md|html?|xml|jsonl|ndjson|csv|tsv|xls[xm]|parquet|gz))*(:[0-9]+){0,2}$"
+    r"(?i)(\.(txt|text|md|html?|xml|jsonl|ndjson|csv|tsv|xls[xm]|parquet|doc[xm]|pdf|gz))*"
+    r"(:[0-9]+){0,2}$"
 )
 
 

@@ -1,6 +1,7 @@
-"""Writes redacted text files as text files."""
+"""Writes each redacted file as a text file. A Word or PDF file could still hold what it hides."""
 
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -12,15 +13,25 @@ from ...bulk.sources import TextSource, printable
 from ...choices import InputFormat
 from ...errors import InputError
 
+_WHOLE = InputFormat.text, InputFormat.docx, InputFormat.pdf
+
 
 def named_as_written(sources: Sequence[TextSource]) -> list[TextSource]:
     """By their paths below their common folder. Those become their ids, and so their new paths."""
     paths = [source.path for source in sources if source.path]
-    if len(paths) < len(sources) or any(s.format is not InputFormat.text for s in sources):
-        raise InputError("--format text is for text files; leave it out for other input")
+    if len(paths) < len(sources) or any(source.format not in _WHOLE for source in sources):
+        raise InputError("--format text is for text, Word and PDF files; leave it out for others")
     root = os.path.commonpath([path.parent for path in paths])
     names = (printable(path.relative_to(root)) for path in paths)
-    return [replace(source, name=name) for source, name in zip(sources, names, strict=True)]
+    return [
+        replace(source, name=name if source.format is InputFormat.text else _as_text(name))
+        for source, name in zip(sources, names, strict=True)
+    ]
+
+
+def _as_text(name: str) -> str:
+    """`a.pdf.txt`. A last `.gz` stays, as it tells the reader to unpack."""
+    return re.sub(r"(?i)(\.gz)?\Z", r".txt\g<0>", name, count=1)
 
 
 class TextFolder:
