@@ -13,7 +13,7 @@ from spacy.tokens import Doc, DocBin, Span
 from spacy.training import Example
 from spacy.util import fix_random_seed
 
-from models import entities, fit, model_config, offsets
+from models import confidences, entities, fit, model_config, offsets
 from spacy_crf import api
 from spacy_crf.bulk.formats import listed
 from spacy_crf.data.corpus import write_docbin
@@ -204,9 +204,11 @@ def test_scripts_without_spaces_learn_from_words_or_characters(script, lang, cut
     frame, (person, *_), (*_, place) = SCRIPTS[script]
     words, expected = frame.format(person, place).split(), [(person, "PER"), (place, "LOC")]
     assert entities(nlp("".join(words))) == expected
-    for tokens in words, list("".join(words)):
-        doc = nlp(Doc(nlp.vocab, tokens, [False] * len(tokens)))
-        assert ([token.text for token in doc], entities(doc)) == (tokens, expected)
+    for tokens, space in product([words, list("".join(words))], [False, None]):
+        doc = nlp(Doc(nlp.vocab, tokens, None if space is None else [space] * len(tokens)))
+        assert [token.text for token in doc] == tokens
+        assert [(ent.text.replace(" ", ""), ent.label_) for ent in doc.ents] == expected
+        assert confidences(doc) == pytest.approx(confidences(nlp("".join(words))))
 
 
 def test_in_a_pipeline_with_another_tokenizer_it_still_reads_characters(tmp_path):

@@ -12,7 +12,7 @@ from spacy.training import Example
 from ..confidence import set_exact_offsets
 from ..entities import entities_of, outermost
 from ..layers.known_states import has_states
-from ..text.annotations import on_tokens, split_in_place
+from ..text.annotations import edges_in, on_tokens, split_in_place, without_made_up_spaces
 from ..text.cuts import Edge, cuts_of, learn_cuts
 from ..text.cutting import inside_tokens, token_edges
 from ..text.units import trimmed, unit_edges
@@ -37,6 +37,7 @@ class Retokenizer(NamedTuple):
             return doc
         if not self.uses_tokenizer or self._made(doc):
             return self._cut(doc, doc)
+        doc = without_made_up_spaces(doc)
         units = unit_edges(doc.text) if self.needs_units else ()
         return self._cut(doc, self._tokens_of(doc), units)
 
@@ -63,7 +64,7 @@ class Retokenizer(NamedTuple):
         """On the Doc's own tokens, which are split for it if they are ours to split."""
         if (read := prediction.read) is None:
             return prediction
-        starts, ends = (edges.tolist() for edges in token_edges(read))
+        starts, ends = (edges.tolist() for edges in edges_in(read, doc))
         entities, candidates = (
             [each._replace(start=starts[each.start], end=ends[each.end - 1]) for each in found]
             for found in (prediction.entities, prediction.candidates)

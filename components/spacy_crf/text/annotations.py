@@ -1,6 +1,7 @@
 """Moves what is known of a text from one set of its tokens to another."""
 
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ from spacy.tokens import Doc, Span, SpanGroup
 
 from .cutting import cut_tokens, token_edges
 from .marks import is_markup
+from .scripts import has_unspaced
 from .units import trimmed
 
 _OUTSIDE = 2  # as `token.ent_iob`
@@ -44,6 +46,29 @@ def split_in_place(doc: Doc, offsets: Iterable[int]) -> None:
         setattr(doc, name, value)
     _carry_tokens(cut, doc, ["NORM"])
     _carry(cut, doc)
+
+
+def without_made_up_spaces(doc: Doc) -> Doc:
+    """spaCy puts one after every word that it is given without `spaces`, in any script."""
+    if not (doc.has_unknown_spaces and has_unspaced(doc.text)):
+        return doc
+    words = [token.text for token in doc]
+    spaces = [
+        not (has_unspaced(word[-1] + following[0]) or len(word + following) == 2)
+        for word, following in pairwise(words)
+    ]
+    names: list[Any] = ["SENT_START", "ENT_IOB", "ENT_TYPE"]
+    return Doc(doc.vocab, words, [*spaces, False]).from_array(names, doc.to_array(names))  # type: ignore[arg-type]
+
+
+def edges_in(doc: Doc, other: Doc) -> tuple[np.ndarray, np.ndarray]:
+    """Those of its words in the text of the other Doc, which may have more spaces."""
+    starts, ends = token_edges(doc)
+    if len(text := doc.text) == len(others := other.text):
+        return starts, ends
+    here, there = (np.flatnonzero([c != " " for c in each]) for each in (text, others))
+    firsts, lasts = here.searchsorted(starts), here.searchsorted(ends) - 1
+    return there.take(firsts, mode="clip"), there[lasts] + 1
 
 
 def _words_of(doc: Doc) -> tuple[list[str], list[bool]]:
