@@ -11,8 +11,8 @@ from ...choices import Separator
 MOST_ROWS = 2**20  # that Excel opens, with the header
 _MOST_UNITS = 32_767  # of UTF-16, in a cell
 # Opened in another region, a row is cut at other places, and our quotes no longer hold.
-_FORMULA = re.compile(r'(?:^|(?<=[,;]))(?="*[=+\-@＝＋－＠])')
-_BREAKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ufeff]+")
+_FORMULA = re.compile(r'([,;])(?="*[=+\-@＝＋－＠])')
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\ufeff]")
 
 Cell = str | int | float | None
 
@@ -55,7 +55,8 @@ class Spreadsheet:
             return f"{cell:.4f}".replace(".", self._point)
         if not isinstance(cell, str):
             return cell
-        text = _FORMULA.sub("'", _BREAKS.sub(" ", cell).strip())
+        text = " ".join(_CONTROLS.sub(" ", cell).split())
+        text = _FORMULA.sub(r"\1'", f",{text}")[1:]  # its own start is such a place too
         if 2 * len(text) > _MOST_UNITS and len(units := text.encode("utf-16-le")) > 2 * _MOST_UNITS:
             return units[: 2 * _MOST_UNITS - 2].decode("utf-16-le", "ignore") + "…"
         return text
