@@ -39,7 +39,17 @@ def forget_words(pipeline: Path, *, of_vectors_too: bool = False) -> None:
         keys = srsly.read_msgpack(key2row).keys() - {*IDS.values()}  # which are never saved
         words = [word for word in srsly.read_json(file) if get_string_id(word) in keys]
         kept.update(words if len(words) == len(keys) else ())
+    if needed := _strings_of_lemmatizers(pipeline):
+        kept.update(word for word in srsly.read_json(file) if get_string_id(word) in needed)
     srsly.write_json(file, sorted(kept))
+
+
+def _strings_of_lemmatizers(pipeline: Path) -> set[int]:
+    """spaCy's `trainable_lemmatizer` stores the endings that it swaps by their hashes alone."""
+    trees = (
+        tree for file in pipeline.glob("*/trees") for tree in srsly.read_msgpack(file)["trees"]
+    )
+    return {tree[side] for tree in trees for side in ("orig", "subst") if side in tree}
 
 
 def needs_no_spellings(pipeline: Path) -> bool:
