@@ -42,6 +42,7 @@ workflows:
   small: [small-run]
   raw-text: [raw-text-run]
   taught: [taught-run]
+  inside: [taught-run, inside-run]
   accurate: [small-run, accurate-conll, accurate-fine-tuned, accurate-benchmark]
   uses: [fetch, convert, vectors, seeds-run, uses-run]
   pos-peer: [fetch, convert, vectors, pos-peer-run]
@@ -311,6 +312,16 @@ commands:
   - name: taught-run
     help: "Teach the fast model on three small corpora and their raw text"
     script: ["python scripts/taught.py metrics/taught.json --corpora '${vars.corpora}'"]
+
+  - name: inside-run
+    help: "Score two taught models inside spaCy's pipelines, which must be installed"
+    script:
+      - >-
+        python scripts/inside.py training/taught/en-disease/project/training/model-best en_core_web_md
+        training/taught/en-disease/test.conll metrics/inside_en.json
+      - >-
+        python scripts/inside.py training/taught/nl-news/project/training/model-best nl_core_news_md
+        training/taught/nl-news/test.conll metrics/inside_nl.json
 
   - name: accurate-conll
     help: "Train the accurate model on all of CoNLL-2002 Dutch"

@@ -6,9 +6,25 @@ from typing import TYPE_CHECKING, Any
 from .installs import __version__ as __version__
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
+    from spacy.language import Language
     from spacy.tokens import Doc
 
     from . import api as api
+
+
+def add_to(
+    nlp: "Language", model: "Language | str | Path", *, ner: str = "replace", name: str = "crf"
+) -> "Language":
+    """Have `nlp` find the entities of `model`, a pipeline or its folder or name. Returns `nlp`.
+
+    `ner` says what becomes of its own recognizer: "replace" it, "merge" the entities of both, or
+    "keep" `doc.ents` as it is. In each case `doc.spans[name]` has the model's entities.
+    """
+    from .pipeline import adding
+
+    return adding.add_to(nlp, model, ner, name)
 
 
 def register_confidence() -> None:

@@ -26,9 +26,9 @@ def write_entities(doc: Doc, entities: list[PredictedEntity], *, overwrite: bool
                 set_confidence(preset, 1.0)
         iob[iob == MISSING] = OUTSIDE
         doc.from_array(["ENT_IOB"], iob)  # type: ignore[arg-type]
-        doc.set_ents(_spans(doc, entities), default="unmodified")
+        doc.set_ents(spans_of(doc, entities), default="unmodified")
     else:
-        doc.set_ents(_spans(doc, entities), default="outside")
+        doc.set_ents(spans_of(doc, entities), default="outside")
     share_confidences(doc)
 
 
@@ -46,7 +46,7 @@ def write_nested(
         covered = {token.i for preset in presets for token in preset}
         free = (e for e in entities if covered.isdisjoint(range(e.start, e.end)))
         write_entities(doc, outermost(free), overwrite=overwrite)
-    group = set_group(doc, presets + _spans(doc, entities), key)
+    group = set_group(doc, presets + spans_of(doc, entities), key)
     group.attrs["scores"] = list(map(get_confidence, group))
 
 
@@ -54,7 +54,7 @@ def write_candidates(doc: Doc, candidates: list[PredictedEntity], key: str) -> N
     """The group's `scores` attribute is the one that spaCy's spancat sets."""
     # A preset entity is certain as a candidate, but keeps the confidence that it came with.
     settled = [(ent, get_confidence(ent)) for ent in entities_of(doc)]
-    spans = _spans(doc, candidates)
+    spans = spans_of(doc, candidates)
     for ent, confidence in settled:
         if confidence is not None:
             set_confidence(ent, confidence)
@@ -62,7 +62,7 @@ def write_candidates(doc: Doc, candidates: list[PredictedEntity], key: str) -> N
     doc.spans[key] = SpanGroup(doc, name=key, spans=spans, attrs={"scores": scores})
 
 
-def _spans(doc: Doc, entities: list[PredictedEntity]) -> list[Span]:
+def spans_of(doc: Doc, entities: list[PredictedEntity]) -> list[Span]:
     spans = [Span(doc, start, end, label) for start, end, label, _ in entities]
     for span, entity in zip(spans, entities, strict=True):
         set_confidence(span, entity.confidence)

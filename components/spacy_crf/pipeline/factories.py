@@ -4,6 +4,7 @@ from typing import Any
 from spacy.language import Language
 from thinc.api import Model
 
+from .guest import Guest
 from .recognizer import CRFEntityRecognizer, Nesting
 from .second_opinion import SecondOpinion
 from .sentencizer import Sentencizer
@@ -124,3 +125,8 @@ def make_crf_tagger(
 @Language.factory("crf_sentencizer", assigns=["token.is_sent_start", "doc.sents"])
 def make_crf_sentencizer(nlp: Language, name: str) -> Sentencizer:
     return Sentencizer()
+
+
+@Language.factory("crf_guest", default_config={"set_ents": True, "overrules": []}, **_OF_ENTITIES)
+def make_crf_guest(nlp: Language, name: str, set_ents: bool, overrules: list[str]) -> Guest:
+    return Guest(nlp, name, set_ents, overrules)

@@ -74,8 +74,8 @@ class Retokenizer(NamedTuple):
         if self._made(doc) and not rests_on_tokens and inside_tokens(doc, edges):
             split_in_place(doc, edges)
         # The entities come last, since a candidate that is widened to the same span gives way.
-        candidates = _widened(doc, sorted(candidates, key=lambda e: -e.confidence), False)
-        entities = _widened(doc, sorted(entities, key=lambda e: e.start - e.end), is_flat)
+        candidates = widened(doc, sorted(candidates, key=lambda e: -e.confidence), False)
+        entities = widened(doc, sorted(entities, key=lambda e: e.start - e.end), is_flat)
         return Prediction(entities, candidates)
 
     def _made(self, doc: Doc) -> bool:
@@ -114,7 +114,7 @@ def _with_gold(predicted: Doc, example: Example) -> Example:
     return Example(predicted, on_tokens(gold, predicted) if is_same_text else gold)
 
 
-def _widened(doc: Doc, exact: Iterable[PredictedEntity], is_flat: bool) -> list[PredictedEntity]:
+def widened(doc: Doc, exact: Iterable[PredictedEntity], is_flat: bool) -> list[PredictedEntity]:
     """From characters to the tokens that they touch. Of two that then clash, the first is kept."""
     starts, ends = token_edges(doc)
     kept: dict[tuple, tuple[PredictedEntity, PredictedEntity]] = {}

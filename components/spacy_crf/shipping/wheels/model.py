@@ -20,6 +20,7 @@ from ...installs import FULL, LIGHT
 from ...layers.kinds import FROZEN, QUANTIZED, TRANSFORMER, encoders_in
 from ...layers.stored import check_numbers, parameters_of
 from ...outputs import atomic_output, writing
+from ...pipeline.guest import with_guests
 from ...pipeline.loading import faults_of, load
 from ...pipeline.saving import forget_words, needs_no_spellings
 from ..card import describe_model, read_object, render_readme
@@ -52,8 +53,9 @@ def write_wheels(
     with faults_of(model):
         lang = saved["lang"]
         config = load_config(model / "config.cfg", interpolate=True)
-        pretrained = encoder_credits(config)
         nlp = load(model)
+        config["guests"] = {n: g.config.interpolate() for n, g in enumerate(with_guests(nlp)[1:])}
+        pretrained = encoder_credits(config)
         _check_shared_encoders(nlp, model)
         saved = own_meta(saved, nlp)
     meta, ours = describe_model(saved, cards, metrics), our_components(nlp, added=False)
@@ -105,7 +107,7 @@ def model_name(name: str, lang: str) -> str:
 def _digest(model: Path) -> str:
     """Tells models of one version apart, or pip would not replace the older by the newer."""
     digest = hashlib.sha256()
-    for file in sorted(filter(Path.is_file, model.glob("*/*"))):
+    for file in sorted(filter(Path.is_file, model.glob("*/**/*"))):
         if file.name != "strings.json":
             digest.update(file.read_bytes())
     return f"m{digest.hexdigest()[:8]}"

@@ -9,6 +9,7 @@ from spacy.language import Language
 
 from ...layers.older import listed_words
 from ...pipeline.base import CRFPipe, layers_in
+from ...pipeline.guest import guests_in, with_guests
 from ..credits import OF_EACH_SOURCE
 
 _ORIGIN = "packaged_as"  # in a component's cfg, which goes with it into another pipeline
@@ -30,7 +31,7 @@ def our_components(nlp: Language, *, added: bool) -> list[str]:
 def own_meta(meta: dict[str, Any], nlp: Language) -> dict[str, Any]:
     """spaCy keeps a pipeline's meta as it was, whichever components come and go."""
     scores, whole = meta.get("performance") or {}, _credit(meta)
-    added = our_components(nlp, added=True)
+    added = [*our_components(nlp, added=True), *guests_in(nlp)]
     kept, theirs = (
         tuple(kind for name in names for kind in _kinds_of_scores(nlp, name))
         for names in (nlp.component_names, added)
@@ -47,7 +48,7 @@ def own_meta(meta: dict[str, Any], nlp: Language) -> dict[str, Any]:
         own, *sources = _origin_of(nlp, name) or [{"name": "added to it"}]
         meta["sources"] += [{"license": "not stated"} | own | {"name": f"{name}: {own['name']}"}]
         meta["sources"] += sources
-    if count := sum(map(listed_words, layers_in(nlp))):
+    if count := sum(listed_words(layer) for each in with_guests(nlp) for layer in layers_in(each)):
         logger.warning(meta.setdefault("holds", _HOLDS_WORDS.format(count)))
     return meta
 
@@ -76,6 +77,8 @@ def _was_trained_in(nlp: Language, name: str) -> bool:
 
 
 def _origin_of(nlp: Language, name: str) -> list[dict[str, str]]:
+    if guest := guests_in(nlp).get(name):
+        return [_credit(guest.meta), *(guest.meta.get("sources") or [])]
     pipe: Any = dict(nlp.components)[name]
     return pipe.cfg.get(_ORIGIN, [])
 
