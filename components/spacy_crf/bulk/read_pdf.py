@@ -65,6 +65,7 @@ def _opened(stream: BinaryIO) -> Any:
 def _read_page(pdf: Any, index: int) -> tuple[str, str | None]:
     with closing(pdf[index]) as page, closing(page.get_textpage()) as letters:
         text = "\t".join(_cells(letters))
+        fault: str | None
         if _is_garbled(letters):
             text, fault = "", _GARBLED
         else:
