@@ -4,6 +4,7 @@ import html
 import re
 import unicodedata
 from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ _REFERENCE = (
 # In a script with no spaces, each character counts as a word. Other references are no words.
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]"
 _WORD = regex.compile(rf"({_UNSPACED}|(?:(?!{_UNSPACED})\p{{L}}\p{{M}}*|{_REFERENCE})+)|&\w+;")
+_HYPHENATION = re.compile(r"[-‐\u00ad][ \t]*[\r\n]\s*|\u00ad")
 _LATIN_MARKS = re.compile("[\u0300-\u036f]")
 _UNACCENTED = str.maketrans("øłđðı", "olddi") | str.maketrans({"æ": "ae", "œ": "oe", "þ": "th"})
 _WRITTEN_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
@@ -37,6 +39,18 @@ def spellings(word: str) -> set[str]:
     """Müller is Muller, and in an address also Mueller."""
     composed = unicodedata.normalize("NFC", html.unescape(word)).lower()
     return {fold(word), fold(composed.translate(_WRITTEN_OUT))}
+
+
+def rejoined(text: str, words: Sequence[FoldedWord]) -> Iterator[FoldedWord]:
+    """Those that hyphenation may have cut, as in a PDF. Their pieces may be words too."""
+    pieces = list(words[:1])
+    for word in [*words[1:], None]:
+        if word and _HYPHENATION.fullmatch(text, pieces[-1].end, word.start):
+            pieces.append(word)
+            continue
+        if len(pieces) > 1:
+            yield FoldedWord(pieces[0].start, pieces[-1].end, "".join(p.folded for p in pieces))
+        pieces = [word] if word else []
 
 
 class Words:

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 import regex
 
-from .folding import FoldedWord, Words, fold, spellings
+from .folding import FoldedWord, Words, fold, rejoined, spellings
 
 _CHUNK = re.compile(r"""(?:https?://|www\.)[^\s<>"]+|[^\s<>"()\[\]{},;|]+""")
 _ADDRESS = re.compile(
@@ -65,6 +65,9 @@ class HiddenNames:
             self._phrases[phrase := tuple(word.folded for word in name)] = label
             self._lengths[phrase[0]].add(len(phrase))
             self._logins |= dict.fromkeys(_logins(phrase).difference(self._stop_words), label)
+        for word in rejoined(text, name):
+            if word.folded not in self._stop_words:
+                self._parts[word.folded] = label
         is_cased = any(text[word.start].isupper() for word in name)
         for word in name:
             written = text[word.start : word.end]
@@ -85,9 +88,11 @@ class HiddenNames:
 
     def _in_words(self, where: Searched) -> Iterator[Hidden]:
         text, words = where.text, where.words.all
+        for start, end, folded in rejoined(text, words):
+            if label := self._as_word(folded):
+                yield Hidden(start, end, label)
         for at, (start, end, folded) in enumerate(words):
-            label = self._parts.get(folded) or self._parts.get(folded.removesuffix("s"))
-            if label := label or self._logins.get(folded) or self._inside(text[start:end]):
+            if label := self._as_word(folded) or self._inside(text[start:end]):
                 yield Hidden(start, end, label)
             elif folded in self._common and text[start].isupper():
                 label, is_last = self._common[folded]
@@ -100,6 +105,10 @@ class HiddenNames:
                 is_close = following[-1].end - start < sum(map(len, phrase)) + 4 * length
                 if label and is_close and "," not in text[start : following[-1].end]:
                     yield Hidden(start, following[-1].end, label)
+
+    def _as_word(self, folded: str) -> str | None:
+        label = self._parts.get(folded) or self._parts.get(folded.removesuffix("s"))
+        return label or self._logins.get(folded)
 
     def _inside(self, word: str) -> str | None:
         """Of one such as BriefPeeters."""
