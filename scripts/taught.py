@@ -40,7 +40,7 @@ def write_text(corpus: SmallCorpus, path: Path) -> Path:
     return path
 
 
-def measured(corpus: SmallCorpus, scored: str) -> dict[str, Any]:
+def taught_project(corpus: SmallCorpus) -> Path:
     project, record = FOLDER / corpus.name / "project", FOLDER / corpus.name / "minutes.json"
     if not record.exists():
         started = time.perf_counter()
@@ -52,12 +52,18 @@ def measured(corpus: SmallCorpus, scored: str) -> dict[str, Any]:
             [sys.executable, "-m", "spacy", "project", "run", "all", project], check=True
         )
         srsly.write_json(record, (time.perf_counter() - started) / 60)
+    return project
+
+
+def measured(corpus: SmallCorpus, scored: str) -> dict[str, Any]:
+    project = taught_project(corpus)
+    minutes = srsly.read_json(project.with_name("minutes.json"))
     size = 1000 if scored == "dev" else None
     data = corpus.cut(ASSETS, scored, project.with_name(f"{scored}.conll"), size)
     found = {role: api.evaluate(project / path, data) for role, path in MODELS.items()}
     figures = {role: 100 * scores["f1"] for role, scores in found.items()}
     ece = found["student"]["calibration"]["ece"]
-    return figures | {"student's calibration error": ece, "minutes": srsly.read_json(record)}
+    return figures | {"student's calibration error": ece, "minutes": minutes}
 
 
 @app.command(help=__doc__)

@@ -102,7 +102,7 @@ def measure(
     else:
         nlp = train_ours(system, train, lang, options)
     costs = {"minutes": (time.perf_counter() - started) / 60, "gb": peak[0] / 2**30}
-    if system in ("default", "accurate"):
+    if system in ("default", "accurate", "fast"):
         nlp.to_disk(folder / "model")
     scores = api.evaluate(nlp, scored, raw_text=True)  # as a project's `run all` does
     # Text with offsets has no tokens of its own.
