@@ -44,6 +44,8 @@ workflows:
   taught: [taught-run]
   inside: [taught-run, inside-run]
   tradeoff: [tradeoff-run]
+  first-model: [first-model-run]
+  rounds: [rounds-run]
   accurate: [small-run, accurate-conll, accurate-fine-tuned, accurate-benchmark]
   uses: [fetch, convert, vectors, seeds-run, uses-run]
   pos-peer: [fetch, convert, vectors, pos-peer-run]
@@ -323,11 +325,20 @@ commands:
       - >-
         python scripts/inside.py training/taught/nl-news/project/training/model-best nl_core_news_md
         training/taught/nl-news/test.conll metrics/inside_nl.json
+
   - name: tradeoff-run
     help: "Score and time each kind of model on one small corpus, and a cascade on the contracts"
     script:
       - "python scripts/tradeoff.py metrics/tradeoff.json --plot docs/images/tradeoff.svg --corpora '${vars.corpora}'"
       - "python scripts/tradeoff.py metrics/contracts.json --only en-contracts --only-cascade --corpora '${vars.corpora}'"
+
+  - name: first-model-run
+    help: "Train on a list of names and raw text alone, for three small corpora"
+    script: ["python scripts/first_model.py metrics/first_model.json --corpora '${vars.corpora}'"]
+
+  - name: rounds-run
+    help: "Simulate rounds of annotation on two small corpora, beside 500 random sentences"
+    script: ["python scripts/rounds.py metrics/rounds.json --corpora '${vars.corpora}'"]
 
   - name: accurate-conll
     help: "Train the accurate model on all of CoNLL-2002 Dutch"

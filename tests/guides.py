@@ -55,6 +55,8 @@ def run(words, variables=()):
             invoke(app, arguments)
         case ["python", "-m", "spacy", *arguments]:
             invoke(spacy_app, [*arguments, *SHORT, *variables])
+        case ["python", script, *arguments] if script.endswith(".py"):
+            subprocess.run([sys.executable, script, *arguments], check=True)
         case ["pip", "install", pattern]:
             offline = ["--no-index", "--no-deps", "--no-compile", "--target", "installed"]
             pip = [sys.executable, "-m", "pip", "install", "-q", *offline]

@@ -9,7 +9,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
 # Not the whole tree: a clone may also hold an environment, or the cards of trained models.
-FOLDERS = "components", "configs", "corpus/sample", "docs", "scripts", "tests"
+FOLDERS = "components", "configs", "corpus/sample", "corpus/tutorial", "docs", "scripts", "tests"
 PAGES = sorted([*ROOT.glob("*.md"), *(p for name in FOLDERS for p in (ROOT / name).rglob("*.md"))])
 
 

@@ -8,7 +8,9 @@ from spacy_crf.bulk.texts import Texts
 
 
 def drawn(path, most_bytes):
-    return sample.sample_passages(Texts(path, RunOptions(), None).sources, RunOptions(), most_bytes)
+    sources = Texts(path, RunOptions(), None).sources
+    excerpts, is_all = sample.sample_passages(sources, RunOptions(), most_bytes)
+    return [excerpt.text for excerpt in excerpts], is_all
 
 
 @given(

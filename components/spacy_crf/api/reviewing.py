@@ -131,5 +131,5 @@ def select(
             "probabilities, as this library's models do"
         )
     if output and target:
-        write_corpus(as_docs(chosen), Path(output), target, as_predictions=True)
+        write_corpus(as_docs(chosen, target), Path(output), target, as_predictions=True)
     return [{k: v for k, v in each._asdict().items() if k != "doubts"} for each in chosen]

@@ -1,4 +1,4 @@
-"""`init`, `train`, `train_from_config`, and the steps `fill` and `choose`."""
+"""`init`, `train`, `train_from_config`, and the steps `prelabel`, `fill` and `choose`."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from ..errors import InputError
 from ..extras import require_extra
 from ..options import Argument, Option
-from ..shipping.projects.options import Fill, GpuId, InitOptions, TrainOptions
+from ..shipping.projects.options import Fill, GpuId, InitOptions, Names, TrainOptions
 from .declaring import takes, takes_fields_of
 
 if TYPE_CHECKING:
@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 
 
 @takes_fields_of(InitOptions)
-def init(folder: str | Path, data: "Data", **keywords: Any) -> dict[str, Any]:
-    """Write a spaCy project that turns your corpus into a wheel.
+def init(folder: str | Path, data: "Data | None" = None, **keywords: Any) -> dict[str, Any]:
+    """Write a spaCy project that turns your corpus, or names and text, into a wheel.
 
     Returns the package's `name`, and the `docs` that were read.
     """
@@ -27,18 +27,20 @@ def init(folder: str | Path, data: "Data", **keywords: Any) -> dict[str, Any]:
     from ..data.destinations import destinations_for
     from ..shipping.projects.plan import make_plan
     from ..shipping.projects.project import PROJECT_ENTRIES, write_project
+    from ..tasks.train import check_labellers
 
     if any(Path(folder).glob("[!.]*")):  # hidden entries, such as .git and .venv, are left alone
         raise InputError("is not empty; name a new folder", folder)
-    read = data, options.dev, options.test, options.vectors, options.base
-    destinations_for(*read, files=[options.text]).entries_in(folder, PROJECT_ENTRIES)
+    read = data, options.dev, options.test, options.vectors, options.base, options.teacher
+    destinations_for(*read, files=[options.text, options.names]).entries_in(folder, PROJECT_ENTRIES)
+    check_labellers(options)
     plan = make_plan(options, data, dev=options.dev, test=options.test)
     write_project(plan, Path(folder))
     return {"name": f"{plan.nlp.lang}_{plan.name}", "docs": plan.docs}
 
 
 @takes_fields_of(TrainOptions)
-def train(data: "Data", **keywords: Any) -> "Language":
+def train(data: "Data | None" = None, **keywords: Any) -> "Language":
     """Train the pipeline that `init` and `run all` would, with no folder.
 
     Returns that pipeline.
@@ -52,6 +54,10 @@ def train(data: "Data", **keywords: Any) -> "Language":
         destinations_for(data, options.vectors, options.base).file(options.held_out)
         if options.dev is not None or Path(options.held_out).suffix != ".spacy":
             raise InputError("`held_out` takes the place of `dev`, and must be named NAME.spacy")
+        if options.prelabels:
+            raise InputError(
+                "`names` and `teacher` may leave nothing to score; leave out `held_out`"
+            )
         if options.text:
             raise InputError("a taught model is scored on a dev set; leave out `held_out`")
     return train_pipeline(options)
@@ -88,6 +94,32 @@ def train_from_config(
     destinations_for(files=read).folder(output, "a training run's", run.OUTPUTS.issuperset)
     run.train(Path(config), Path(output), dict(overrides or {}), gpu_id, threads, resume, folds)
     return Path(output, "model-best")
+
+
+@takes()
+def prelabel(
+    text: Annotated[Path, Argument("Raw text.")],
+    output_dir: Annotated[Path, Argument("The folder for the labelled sample and its card.")],
+    *,
+    config: Annotated[Path, Option("The training config.", is_file=True)],
+    words: Annotated[int, Option("The size of the sample.", min=1)],
+    threads: Annotated[int, Option("How many models train at once.", min=1)] = 1,
+    names: Names = None,
+    teacher: Annotated[str | None, Option("A spaCy pipeline or a token classifier.")] = None,
+    map: Annotated[str, Option("What becomes of its labels, or else of the list's.")] = "",
+) -> None:
+    """A step of `init --names` and `--teacher` projects: label a sample of the text."""
+    require_extra("torch", "Labelling text for a first model")
+    from ..data.destinations import destinations_for
+    from ..data.labels import LabelMap
+    from ..tasks.distill import first
+
+    if not (names or teacher):
+        raise InputError("give --names or --teacher")
+    destinations = destinations_for(teacher, files=[text, config, names])
+    destinations.folder(output_dir, "labelled text", {first.DOCS, first.CARD}.issuperset)
+    labellers = first.Labellers(Path(names) if names else None, teacher, LabelMap(map))
+    first.prelabel(labellers, text, config, words, threads, output_dir)
 
 
 @takes()

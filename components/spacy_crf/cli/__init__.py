@@ -8,7 +8,7 @@ import typer
 from ..errors import InputError
 from ..installs import __version__
 from ..shell import unquoted
-from . import corpora, redacting, reviewing, scoring, shipping, tagging, training
+from . import corpora, redacting, reviewing, rounds, scoring, shipping, tagging, training
 from .commands import GroupedCommands
 
 JOBS = {
@@ -30,7 +30,9 @@ app = typer.Typer(
 for job, listed in JOBS.items():
     for each in listed:
         each.add_to(app, job)
-for step in training.fill, training.choose:
+STEPS = [training.prelabel, training.fill, training.choose]
+STEPS += [rounds.gather, rounds.offer, rounds.progress]
+for step in STEPS:
     step.add_to(app)
 
 

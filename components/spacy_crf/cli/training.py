@@ -28,6 +28,11 @@ def train(given: Given) -> None:
     echo(f"Wrote {api.train_from_config(**given)}")
 
 
+@command(api.prelabel)
+def prelabel(given: Given) -> None:
+    api.prelabel(**given)
+
+
 @command(api.fill)
 def fill(given: Given) -> None:
     api.fill(**given)

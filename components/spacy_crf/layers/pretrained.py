@@ -42,6 +42,23 @@ def load_pretrained(name: str, attention_dropout: bool, lang: str = "") -> Pretr
     return _with_weights(name, config, tokenizer)
 
 
+def describe_classifier(name: str) -> tuple[Any, Any]:
+    config, tokenizer = load_config_and_tokenizer(name)
+    if not any(kind.endswith("ForTokenClassification") for kind in config.architectures or ()):
+        raise InputError("is no token classifier; name one that was trained for entities", name)
+    positions = getattr(config, "max_position_embeddings", 514) - 2  # RoBERTa's start at 2
+    tokenizer.model_max_length = min(tokenizer.model_max_length, positions)
+    return config, tokenizer
+
+
+def load_classifier(name: str) -> tuple[Any, Any]:
+    from transformers import AutoModelForTokenClassification
+
+    config, tokenizer = describe_classifier(name)
+    options = {"config": config, "dtype": torch.float32}
+    return _load(AutoModelForTokenClassification, name, **options), tokenizer
+
+
 def describe_frozen(name: str, revision: str | None) -> tuple[str, Any, Any]:
     """The folder, config and tokenizer of an encoder that can be put in 8 bits."""
     folder = str(find_encoder(name, revision).folder)

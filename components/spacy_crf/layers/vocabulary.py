@@ -27,7 +27,9 @@ class Vocabulary:
             self._place_of = {pieces[place]: place for place in reversed(places)}
             return
         numbers = self._numbering.number(_hashes([pieces[place] for place in places]))
-        self._places = np.append(np.array(places, np.int64)[np.unique(numbers, return_index=True)[1]], -1)
+        self._places = np.append(
+            np.array(places, np.int64)[np.unique(numbers, return_index=True)[1]], -1
+        )
 
     def find(self, forms: list[str]) -> np.ndarray:
         """The place of each word that is one subword, or -1."""

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..evaluation.scored_on import CHOSEN_ON_DEV, CROSS_VALIDATED
+from ..evaluation.scored_on import CHOSEN_ON_DEV, CROSS_VALIDATED, NO_F1, NOT_CALIBRATED, NOT_SCORED
 from ..evaluation.scores import as_performance
 from ..evaluation.tables import overlap_in_words
 from .credits import OF_EACH_SOURCE
@@ -26,9 +26,12 @@ def describe_model(
     """The model's meta with the cards laid over it, in order."""
     meta = {key: value for key, value in meta.items() if key != "scored_on"}
     meta = laid_over(meta, *map(read_card, cards))
-    if metrics:
+    # A project writes an empty object until its rounds have a test set.
+    if metrics and (scores := read_object(metrics)):
         meta["performance"] = _performance(metrics, _prefix(meta))
-        meta["overlap"] = read_object(metrics).get("overlap")
+        meta["overlap"] = scores.get("overlap")
+        if "scored_on" in scores:
+            meta["scored_on"] = str(scores["scored_on"])
     elif meta.get("license") != OF_EACH_SOURCE:
         meta["scored_on"] = meta.get("validation", {}).get("scored_on", CHOSEN_ON_DEV)
     return meta
@@ -112,7 +115,9 @@ def render_readme(meta: dict[str, Any]) -> str:
     ]
     usage = f'```python\nimport spacy\n\nnlp = spacy.load("{name}")\n```'
     parts = [f"# {name}", meta.get("description"), usage, _table(("", ""), facts)]
-    parts += _scores_section(meta)
+    parts += ["## Scores", NO_F1] if meta.get("scored_on") == NOT_SCORED else _scores_section(meta)
+    if not meta.get("validation", {}).get("is_calibrated", True):
+        parts.append(NOT_CALIBRATED)
     if meta.get("sources"):
         keys = ("name", "author", "license", "url")
         rows = [[source.get(key, "") for key in keys] for source in meta["sources"]]

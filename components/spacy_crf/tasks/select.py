@@ -2,7 +2,7 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -13,10 +13,10 @@ from spacy.tokens import Doc
 from ..bulk.formats import listed
 from ..bulk.records import ID, Record, text_in
 from ..bulk.tagger import Task, Work
-from ..choices import Offsets
+from ..choices import Offsets, Target
 from ..data.corpus import Source
 from ..data.options import Reading
-from ..data.origins import set_note
+from ..data.origins import set_fields, set_note
 from ..entities import entities_of
 from ..pipeline.candidates import likely_spans
 
@@ -25,6 +25,7 @@ _LONGEST = 100  # tokens
 _OVERHEAD = 5
 # What is left of the doubt about a word, each time that a chosen passage holds it.
 _LEFT = 0.25
+_CONTEXT = 400  # characters on each side of a passage
 _POOL = 20  # times the words that are wanted
 
 
@@ -50,9 +51,8 @@ def _passages(doc: Doc, text: str) -> list[dict[str, Any]]:
         while entities and entities[-1]["start"] < end:
             own.append(entities.pop())
         words = {t.lower_: round(doubts[t.i], 4) for t in tokens if doubts[t.i]}
-        if words:
-            found = {"words": len(tokens), "doubts": words, "entities": own}
-            passages.append({"start": start, "end": end} | found)
+        found = {"words": len(tokens), "doubts": words, "entities": own}
+        passages.append({"start": start, "end": end} | found)
     return passages
 
 
@@ -73,10 +73,27 @@ class SelectedPassage(NamedTuple):
     words: int
     entities: list[dict[str, Any]]  # with offsets in the passage
     doubts: dict[str, float]
+    before: str  # its record's text on each side
+    after: str
 
     def worth(self, seen: Counter[str]) -> float:
         left = sum(doubt * _LEFT ** seen[word] for word, doubt in self.doubts.items())
         return left / (self.words + _OVERHEAD)
+
+
+def passages_of(record: dict[str, Any], text_field: str) -> Iterator[SelectedPassage]:
+    """Those that `Doubts` has added to it."""
+    text = text_in(record, text_field)
+    for found in record[Doubts.key]:
+        start, end = found["start"], found["end"]
+        moved = [
+            each | {"start": each["start"] - start, "end": min(each["end"], end) - start}
+            for each in found["entities"]
+        ]
+        before = text[:start] if start <= _CONTEXT else f"…{text[start - _CONTEXT : start]}"
+        after = text[end:] if len(text) - end <= _CONTEXT else f"{text[end : end + _CONTEXT]}…"
+        own = text[start:end], found["words"], moved, found["doubts"]
+        yield SelectedPassage(record[ID], start, end, *own, before.strip(), after.strip())
 
 
 class Pool:
@@ -88,18 +105,13 @@ class Pool:
         self._size = 0
 
     def add(self, record: dict[str, Any]) -> None:
-        for found in record[Doubts.key]:
-            start, end = found["start"], found["end"]
-            text = text_in(record, self._text_field)[start:end]
-            if (key := "".join(filter(str.isalpha, text.casefold()))) not in self._passages:
-                moved = [
-                    e | {"start": e["start"] - start, "end": min(e["end"], end) - start}
-                    for e in found["entities"]
-                ]
-                self._passages[key] = SelectedPassage(
-                    record[ID], start, end, text, found["words"], moved, found["doubts"]
-                )
-                self._size += found["words"]
+        self.add_passages(passages_of(record, self._text_field))
+
+    def add_passages(self, passages: Iterable[SelectedPassage]) -> None:
+        for passage in (each for each in passages if each.doubts):
+            if (key := "".join(filter(str.isalpha, passage.text.casefold()))) not in self._passages:
+                self._passages[key] = passage
+                self._size += passage.words
         if self._size > 2 * _POOL * self._wanted:
             kept = set(map(id, self._best(_POOL * self._wanted)))
             self._passages = {key: each for key, each in self._passages.items() if id(each) in kept}
@@ -124,10 +136,19 @@ class Pool:
                 yield passage
 
 
-def as_docs(passages: list[SelectedPassage]) -> list[Doc]:
-    """With the model's entities, and a note of where each stood."""
+def as_docs(
+    passages: list[SelectedPassage], target: Target, unmarked: Container[str] = ()
+) -> list[Doc]:
+    """With the model's entities, the text around each, and a note of where it stood."""
     records = ({"text": each.text, "entities": each.entities} for each in passages)
     source = Source(records, Reading(offsets=Offsets.characters))
     docs = source.read(spacy.blank("xx"), scored=True, predicted_column=-1)
-    pairs = zip(docs, passages, strict=True)
-    return [set_note(doc, f"{each.id}, from character {each.start}") for doc, each in pairs]
+    for doc, each in zip(docs, passages, strict=True):
+        advice = ". Nothing is marked for you in this one" if each.text in unmarked else ""
+        set_note(doc, f"{each.id}, from character {each.start}{advice}")
+        context = {"before": each.before, "after": each.after}
+        if target == Target.prodigy:  # it shows only what is in "meta"
+            set_fields(doc, {"meta": context})
+        elif target in (Target.label_studio, Target.doccano):
+            set_fields(doc, context)
+    return docs

@@ -27,12 +27,14 @@ from ..pipeline.loading import load
 from ..shipping.card import laid_over
 from ..shipping.projects.assets import TEXT, filler_of, write_configs
 from ..shipping.projects.cards import project_card, student_card
-from ..shipping.projects.options import TrainOptions
+from ..shipping.projects.options import ProjectOptions, TrainOptions
 from ..shipping.projects.plan import TEACHER_FOLDS, Plan, make_plan
 from ..training import run
 from ..training.base_model import fill_corpus
 from ..training.choice import FELL_BACK
 from ..training.held_out import HELD_OUT_NAME
+from .distill.first import CARD, Labellers, prelabel
+from .distill.mixing import MIXED, mix
 from .distill.run import PART_SIZE, label_texts, writer_for
 from .distill.verdict import choose
 from .evaluate import Contestant
@@ -45,6 +47,7 @@ def overrides_for(options: TrainOptions) -> dict[str, Any]:
 
 
 def train_pipeline(options: TrainOptions) -> Language:
+    check_labellers(options)
     plan = make_plan(options, options.data, dev=options.dev)
     if options.held_out and not plan.trains_on_all:
         raise InputError("this model is not cross-validated; leave out `held_out`")
@@ -54,8 +57,10 @@ def train_pipeline(options: TrainOptions) -> Language:
         config, sources = prepare_training(plan, Path(scratch))
         output = Path(scratch, "training")
         card = {}
-        if plan.passages:
+        if plan.is_taught:
             card = _teach(plan, options, Path(scratch), output, threads)
+        elif options.prelabels:
+            card = _train_first(plan, options, Path(scratch), output, threads)
         else:
             run.train(config, output, overrides_for(options), options.gpu_id, threads)
         nlp = load(output / "model-best")
@@ -68,6 +73,27 @@ def train_pipeline(options: TrainOptions) -> Language:
         nlp.meta["overlap"] = overlap
         say(overlap_in_words(overlap))
     return _described(nlp, plan, laid_over(card, {"sources": sources}))
+
+
+def check_labellers(options: ProjectOptions) -> None:
+    if options.prelabels and options.text:
+        with Labellers.of(options) as labellers:
+            labellers.check(options.lang)
+
+
+def _train_first(
+    plan: Plan, options: TrainOptions, folder: Path, output: Path, threads: int
+) -> dict[str, Any]:
+    """The steps of a project from `init --names` or `--teacher`. Gives their card."""
+    config, labelled = folder / "config.cfg", folder / "prelabelled"
+    with Labellers.of(options) as labellers:
+        prelabel(labellers, folder / TEXT, config, plan.prelabelled_words, threads, labelled)
+    mix(labelled, plan.parts, plan.nlp.vocab, folder / MIXED)
+    overrides = overrides_for(options) | {"paths.train": str(folder / MIXED)}
+    run.train(config, output, overrides, options.gpu_id, threads)
+    if not plan.parts["train"]:
+        say("`api.select` chooses the passages that are most worth checking.")
+    return srsly.read_json(labelled / CARD)
 
 
 def _teach(

@@ -18,7 +18,7 @@ from spacy.util import dot_to_object, fix_random_seed
 from ..data.formats.docbin import write_docbin
 from ..entities import entities_of
 from ..errors import InputError
-from ..evaluation.scored_on import CROSS_VALIDATED, ON_DEV
+from ..evaluation.scored_on import CROSS_VALIDATED, NO_F1, NOT_CALIBRATED, NOT_SCORED, ON_DEV
 from ..evaluation.scores import as_performance
 from ..layers.kinds import has_table, is_accurate
 from ..pipeline.recognizer import recognizers_in
@@ -31,6 +31,7 @@ from .dev_set import check_dev_set
 from .fits import Workshop
 from .folds import Stretch, make_folds
 from .held_out import HELD_OUT_NAME, Opinion, record_opinions
+from .model_labelled import is_prelabelled, mark_prelabelled
 from .quantize import record_scores
 from .validation import (
     Trial,
@@ -42,6 +43,8 @@ from .validation import (
 )
 
 _ENOUGH_TO_CALIBRATE = 500  # entities in the dev set
+_EVERY_FOLD = -1  # trains on what a list or a teacher labelled, and none judges it
+_LEAST_TO_JUDGE = 10  # annotated entities, beside such text
 _FOLDS_IF_FAST = 3  # with no states to read, each model takes longer to learn
 # The shares of the text that are read once more in another letter case, in runs of so many words.
 _RECASED, _RECASED_RUN = {str.lower: 0.1, str.upper: 0.05}, 100
@@ -61,18 +64,24 @@ class _Corpus:
                 "text: use spacy_crf.RunBatcher.v1 with `augmenter = null`"
             )
         fix_random_seed(seed := training["seed"] or 0)
-        self.examples = list(examples_of(nlp, "train_corpus"))
+        examples = list(examples_of(nlp, "train_corpus"))
+        self.examples = [example for example in examples if not is_prelabelled(example)]
+        others = [Stretch(each, 0, 0, _EVERY_FOLD) for each in filter(is_prelabelled, examples)]
+        if others and not _can_be_judged(self.examples):
+            n_folds = 1
         stretches = [Stretch(example, at, 0, 0) for at, example in enumerate(self.examples)]
         if n_folds != 1:
             stretches = make_folds(self.examples, n_folds, seed)
-        self._all = stretches if is_fast else [*stretches, *_recased(stretches)]
+        self._all = [*stretches, *others]
+        if not is_fast:
+            self._all += list(_recased(self._all))
         self.workshop = Workshop(nlp, [each.example for each in self._all], folder, workers)
         pairs = zip(stretches, self.workshop.examples, strict=False)
         self.stretches = [stretch._replace(example=example) for stretch, example in pairs]
-        self.folds = range(1 + max(stretch.fold for stretch in stretches))
+        self.folds = range(1 + max((stretch.fold for stretch in stretches), default=0))
 
     def numbers_in(self, folds: Collection[int]) -> list[int]:
-        return [at for at, stretch in enumerate(self._all) if stretch.fold in folds]
+        return [at for at, stretch in enumerate(self._all) if stretch.fold in (*folds, _EVERY_FOLD)]
 
     def examples_in(self, folds: Collection[int]) -> list[Example]:
         return [stretch.example for stretch in self.stretches if stretch.fold in folds]
@@ -88,7 +97,9 @@ class _Corpus:
 def trains_on_all(nlp: Language) -> bool:
     """Whether it needs no dev set to choose an epoch. A student always does."""
     is_student = "path" in nlp.config["training"]["batcher"]
-    return is_accurate(nlp.config) or (has_table(nlp.config) and not (is_student or _has_dev(nlp)))
+    if is_accurate(nlp.config) or is_student:
+        return is_accurate(nlp.config)
+    return (has_table(nlp.config) and not _has_dev(nlp)) or _starts_prelabelled(nlp)
 
 
 def train_on_all(
@@ -104,6 +115,7 @@ def train_on_all(
     validates = has_confidence and n_entities < _ENOUGH_TO_CALIBRATE and n_folds != 1
     with _scratch(output.parent) as scratch:
         corpus = _Corpus(nlp, n_folds if validates else 1, scratch, workers)
+        validates = validates and len(corpus.folds) > 1
         rounds = rounds_of(len(corpus.folds)) if validates else []
         samples = [corpus.folds, *(trial.trained_on for trials in rounds for trial in trials)]
         final, *others = corpus.workshop.train(list(map(corpus.numbers_in, samples)), sourced)
@@ -120,6 +132,9 @@ def train_on_all(
             f"{k} {100 * v:.1f}" for k, v in scores if k in ("ents_f", "spans_sc_f", "tag_acc")
         )
         print(f"On the dev set: {', '.join(shown)}.", flush=True)
+    elif not validates:
+        final.meta["validation"] = {"scored_on": NOT_SCORED, "is_calibrated": False}
+        print(f"{NO_F1} {NOT_CALIBRATED}", flush=True)
     save_pipeline(final, output / "model-best")
 
 
@@ -159,7 +174,19 @@ def _recased(stretches: list[Stretch]) -> Iterator[Stretch]:
             for change, share in _RECASED.items():
                 if random.random() < share and change(run.text) != run.text:
                     copy = Example(recase(run.predicted, change), recase(run.reference, change))
+                    if stretch.fold == _EVERY_FOLD:
+                        mark_prelabelled(copy.reference)
                     yield stretch._replace(example=copy)
+
+
+def _can_be_judged(gold: list[Example]) -> bool:
+    return sum(len(entities_of(example.reference)) for example in gold) >= _LEAST_TO_JUDGE
+
+
+def _starts_prelabelled(nlp: Language) -> bool:
+    """Only a DocBin can hold such text, and reading any other format here would be slow."""
+    is_docbin = str(nlp.config["paths"].get("train")).endswith(".spacy")
+    return is_docbin and is_prelabelled(next(iter(examples_of(nlp, "train_corpus"))))
 
 
 def _has_dev(nlp: Language) -> bool:

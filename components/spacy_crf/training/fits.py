@@ -1,7 +1,7 @@
 """Trains many models on parts of one stock of states, each in a process that needs no encoder."""
 
 import warnings
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -21,6 +21,7 @@ from ..pipeline.saving import save_pipeline
 from ..processes import in_processes
 from .checkpoint import trained_pipes
 from .loop import checked_steps, training_settings
+from .model_labelled import ending_on_gold
 from .schedule import Epochs
 from .stock import read_stock, readers_in, write_stock
 
@@ -87,7 +88,11 @@ def _fit(folder: Path, numbers: list[int], sourced: Collection[str]) -> bytes:
             replace(length, min_steps=round(length.min_steps * share**0.5)).set_steps(nlp, examples)
         settings: dict[str, Any] = training_settings(nlp) | {"patience": 0}
         batcher, epochs = settings["batcher"], settings["max_epochs"]
-        batches = loop.create_train_batches(nlp, lambda _: examples, batcher, epochs)
+
+        def endless(some: list[Example]) -> Iterable:
+            return loop.create_train_batches(nlp, lambda _: some, batcher, epochs)
+
+        batches = ending_on_gold(endless, batcher, examples, settings["max_steps"])
         # The last step is kept, so nothing is chosen on any score.
         for _ in checked_steps(nlp, settings, batches, lambda: (0.0, {})):
             pass

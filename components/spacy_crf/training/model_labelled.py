@@ -1,4 +1,7 @@
-"""Batches of gold and model-labelled text. The text is streamed, one file at a time."""
+"""Batches of gold and of text that a model or a list labelled. Training ends on the gold.
+
+A student streams its text, one file at a time. A first model's stands in its corpus, marked.
+"""
 
 import itertools
 import random
@@ -12,6 +15,7 @@ from spacy.vectors import Vectors
 from spacy.vocab import Vocab
 
 from ..data.corpus import read_docbin
+from ..data.origins import fields_in, set_fields
 from ..errors import InputError
 from ..pipeline.constraints import INSIDE
 from .augment import thinned
@@ -23,6 +27,31 @@ Batcher = Callable[[Iterable[Example]], Iterable[list[Example]]]
 # Through the text in one epoch. Without a limit, a short text would drown the gold corpus.
 _MOST_PASSES = 5
 _FLORET_SETTINGS = "data", "mode", "minn", "maxn", "hash_count", "hash_seed", "bow", "eow", "attr"
+_GOLD_EPOCHS = 12
+_PRELABELLED = "spacy_crf.prelabelled"
+
+
+def mark_prelabelled(doc: Doc) -> Doc:
+    """It is then trained on, but never scored or calibrated on."""
+    return set_fields(doc, {_PRELABELLED: True})
+
+
+def is_prelabelled(example: Example) -> bool:
+    return _PRELABELLED in fields_in(example.reference)
+
+
+def ending_on_gold(
+    endless: Callable[[list[Example]], Iterable],
+    batcher: Batcher,
+    corpus: list[Example],
+    steps: int,
+) -> Iterable:
+    """`endless` gives the batches of some examples, for as many epochs as are asked for."""
+    gold = [example for example in corpus if not is_prelabelled(example)]
+    if len(gold) in (0, len(corpus)):
+        return endless(corpus)
+    gold_steps = min(_GOLD_EPOCHS * sum(1 for _ in batcher(gold)), steps // 2)
+    return itertools.chain(itertools.islice(endless(corpus), steps - gold_steps), endless(gold))
 
 
 def create_mixed_batcher(
@@ -30,7 +59,7 @@ def create_mixed_batcher(
     path: Path | None,
     tokens: int = 400_000,
     keep_empty: float = 0.25,
-    gold_epochs: int = 12,
+    gold_epochs: int = _GOLD_EPOCHS,
     total_steps: int = 0,
 ) -> Batcher:
     """docs/reference/configuration.md describes each setting."""

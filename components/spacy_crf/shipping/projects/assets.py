@@ -6,6 +6,7 @@ from pathlib import Path
 import srsly
 from thinc.api import Config
 
+from ...bulk.sample import Excerpt
 from ...pipeline.initialization import needs_all_tokens
 from ...pipeline.saving import save_pipeline
 from ...training import recipes
@@ -58,14 +59,14 @@ def write_configs(plan: Plan, folder: Path, root: Path = Path()) -> dict[str, Co
         # The card credits a folder by its name. In a config, `$` has a meaning.
         place = f"{_ENCODER}/{Path(encoder).resolve().name.replace('$', '')}"
         encoder = taken_along(encoder, place)
-        n_words = sum(map(len, plan.parts["train"]))
+        n_words = sum(map(len, plan.parts["train"])) + plan.prelabelled_words
         tabled = recipes.with_table(fast, encoder, plan.choice.revision, n_words)
         fast, config = tabled, config if plan.choice.is_accurate else tabled
     if plan.choice.is_accurate:
         config = recipes.accurate(config, None if options.base else encoder, plan.choice.revision)
     if plan.passages:
         (folder / TEXT).mkdir()
-        srsly.write_jsonl(folder / TEXT / "sample.jsonl", ({"text": t} for t in plan.passages))
+        srsly.write_jsonl(folder / TEXT / "sample.jsonl", map(Excerpt._asdict, plan.passages))
     if plan.is_fine_tuned or plan.choice.is_accurate:
         return {"config.cfg": config, "student.cfg": recipes.student(fast), "fast.cfg": fast}
     return {"config.cfg": config, "student.cfg": recipes.student(config)}

@@ -36,6 +36,12 @@ def cascade_card(plan: Plan) -> dict[str, Any]:
     return student_card(plan) | {"description": description}
 
 
+def _learnt_from(plan: Plan) -> str:
+    kinds = {"list-labelled": plan.options.names, "model-labelled": plan.options.teacher}
+    named = " and ".join(kind for kind, source in kinds.items() if source)
+    return f" It learnt from {named} text." if named else ""
+
+
 def project_card(plan: Plan) -> dict[str, Any]:
     sources: list[Any] = [
         {"name": f"Corpus: {path.resolve().name}"} for path in plan.files.values()
@@ -55,7 +61,7 @@ def project_card(plan: Plan) -> dict[str, Any]:
     return ({"notes": FELL_BACK} if plan.choice.fell_back else {}) | {
         "description": "Named entities from a CRF."
         if plan.options.base
-        else f"Named entities from {encoder} + CRF.",
+        else f"Named entities from {encoder} + CRF.{_learnt_from(plan)}",
         "author": "",
         "license": terms,
         "sources": sources,

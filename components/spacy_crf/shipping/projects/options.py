@@ -12,7 +12,18 @@ if TYPE_CHECKING:
     from ...data.corpus import Data
     from ...pipeline.loading import Model
 
-AnnotatedData = Annotated["Data", Option("Annotated data in any format: a file or a folder.", Path)]
+AnnotatedData = Annotated[
+    "Data | None",
+    Option("Annotated data in any format. Needed without `--names` or `--teacher`.", Path),
+]
+Names = Annotated[
+    str | Path | None,
+    Option("A table with `name` and `label`, or `entity_ruler` patterns, to label `--text` with."),
+]
+Teacher = Annotated[
+    "Model | None",
+    Option("A spaCy pipeline or Hugging Face token classifier to label `--text` with.", str),
+]
 KindOfModel = Annotated[
     str, Option("`auto` takes the accurate one, except for a huge corpus.", ModelKind)
 ]
@@ -59,8 +70,14 @@ class ProjectOptions(Reading):
     vectors: Vectors = None
     text: Annotated[
         str | Path | None,
-        Option("Raw text, as `tag` reads it, on which the accurate model teaches a fast one.", str),
+        Option(
+            "Raw text, as `tag` reads it, for `--names` or `--teacher`. Without those, the "
+            "accurate model teaches a fast one on it.",
+            str,
+        ),
     ] = None
+    names: Names = None
+    teacher: Teacher = None
     text_field: Annotated[str, Option("The field or column of `--text` to read.")] = "text"
     input_format: Annotated[
         str | None, Option("The format of `--text`.", InputFormat, shown="by file name")
@@ -78,19 +95,24 @@ class ProjectOptions(Reading):
         bool, Option("Read past HTML and Markdown. Turn it off if entities hold such marks.")
     ] = True
 
+    @property
+    def prelabels(self) -> bool:
+        """Whether a list or a teacher labels the text."""
+        return bool(self.names or self.teacher)
+
 
 @dataclass(frozen=True, kw_only=True)
 class InitOptions(ProjectOptions):
     folder: Annotated[str | Path, Argument("A new or empty folder for the project.")] = field(
         kw_only=False
     )
-    data: AnnotatedData = field(kw_only=False)
+    data: AnnotatedData = field(default=None, kw_only=False)
     test: Annotated["Data | None", Option("A held-out set for the final scores.", Path)] = None
 
 
 @dataclass(frozen=True, kw_only=True)
 class TrainOptions(ProjectOptions):
-    data: AnnotatedData = field(kw_only=False)
+    data: AnnotatedData = field(default=None, kw_only=False)
     seed: Annotated[int, Option("The same seed gives the same model.")] = 0
     epochs: Annotated[int | None, Option("Passes over the data.", shown="the model's own")] = None
     min_steps: MinSteps = None

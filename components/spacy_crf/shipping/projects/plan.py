@@ -4,12 +4,13 @@ import logging
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from ...bulk.records import RunOptions
-from ...bulk.sample import sample_passages
+from ...bulk.sample import Excerpt, sample_passages
 from ...bulk.texts import Texts
 from ...choices import ModelKind
 from ...data.corpus import Data, Source
@@ -39,6 +40,9 @@ DEV_SHARE = 0.2
 TEACHER_FOLDS = 2  # they only calibrate it, since the dev set gives its score
 # About 200,000 words, which a teacher labels in minutes.
 _BYTES_OF_TEXT, _LONGEST_TEXT = 1_200_000, 2**30
+BYTES_TO_SEARCH = 12_000_000  # for names, and for passages to annotate
+# Of the text, for a first model. The accurate one's encoder takes a minute to read them twice.
+_PRELABELLED_WORDS, _PRELABELLED_WORDS_IF_FAST = 15_000, 40_000
 _ROLES = {"data": "the data", "dev": "the dev set", "test": "the test set"}
 
 logger = logging.getLogger(__name__)
@@ -55,7 +59,18 @@ class Plan:
     base_map: LabelMap  # what becomes of the base's labels
     fits_8_bits: bool  # of its transformer
     choice: Choice  # with --text, that of the teacher
-    passages: list[str]  # of --text
+    passages: list[Excerpt]  # of --text
+    label_map: LabelMap  # of --teacher, or else of --names
+
+    @property
+    def is_taught(self) -> bool:
+        return bool(self.passages) and not self.options.prelabels
+
+    @property
+    def prelabelled_words(self) -> int:
+        if not self.options.prelabels:
+            return 0
+        return _PRELABELLED_WORDS if self.choice.is_accurate else _PRELABELLED_WORDS_IF_FAST
 
     @property
     def is_fine_tuned(self) -> bool:
@@ -64,16 +79,16 @@ class Plan:
     @property
     def trains_on_all(self) -> bool:
         """Whether its model keeps its last step, and is cross-validated unless dev is large."""
-        return self.choice.is_accurate or "dev" not in self.parts
+        return self.choice.is_accurate or self.options.prelabels or "dev" not in self.parts
 
 
 def where_saved(model: Model | None) -> AbstractContextManager[str | None]:
     return on_disk(model) if model else nullcontext()
 
 
-def make_plan(options: ProjectOptions, data: Data, **others: Data | None) -> Plan:
+def make_plan(options: ProjectOptions, data: Data | None, **others: Data | None) -> Plan:
     """`others` are the "dev" and "test" sets."""
-    sets = {"data": data} | {role: each for role, each in others.items() if each is not None}
+    sets = {role: each for role, each in ({"data": data} | others).items() if each is not None}
     # The plan loads them, and changes its own copies.
     with where_saved(options.vectors) as vectors, where_saved(options.base) as base:
         plan = _plan(replace(options, vectors=vectors, base=base), sets, vectors, base)
@@ -88,7 +103,11 @@ def _plan(
     model, transformer, fill = options.model, options.transformer, options.fill
     if fill is not None and not base:
         raise InputError("--fill names labels of a --base; leave it out")
-    check_request(model, options.encoder, transformer, base, options.text)
+    _check_labellers(options, "data" in data)
+    teaches, label_map = bool(options.text) and not options.prelabels, options.labels
+    if options.teacher:
+        options = replace(options, map=None)
+    check_request(model, options.encoder, transformer, base, teaches)
     described = load_config_and_tokenizer(str(transformer))[0].to_dict() if transformer else None
     nlp = _pipeline(options.lang, options.segmenter, vectors, base)
     if base and recognizer_of(nlp).nesting:
@@ -102,25 +121,26 @@ def _plan(
     names = {role: source.name for role, source in sources.items()}
     for role in () if options.nested else docs:
         _check_flat(docs[role], names[role], bool(base))
-    parts = {"train": docs["data"]} | {role: docs[role] for role in docs if role != "data"}
+    parts = {"train": docs.get("data", [])} | {role: docs[role] for role in docs if role != "data"}
     base_map = changes_to(nlp, options.labels) if base else LabelMap()
-    options.labels.note_unused()
-    if not labels_of(docs["data"]):  # before any download
+    if not options.names:
+        options.labels.note_unused()
+    if "data" in docs and not labels_of(docs["data"]):  # before any download
         raise InputError("gives the train set no entities; add annotated documents", names["data"])
     if vectors:
         load_vectors(nlp, vectors)
-    passages, n_words = _passages(options, nlp.lang or "xx"), sum(map(len, docs["data"]))
-    choice = follow_base(model, nlp.config, bool(passages)) if base else Choice()
+    passages, n_words = _passages(options, nlp.lang or "xx"), sum(map(len, parts["train"]))
+    choice = follow_base(model, nlp.config, teaches) if base else Choice()
     if not (base or transformer):
-        kind = ModelKind.accurate if passages else model
+        kind = ModelKind.accurate if teaches else model
         choice = choose_model(kind, options.encoder, n_words)
-    elif passages:  # the base has the teacher's encoder, and the student needs one for its table
+    elif teaches:  # the base has the teacher's encoder, and the student needs one for its table
         choice = choose_model(ModelKind.accurate, options.encoder, 0)
     # A fast model with a table gains about 2 F1 from the fifth of a small corpus.
-    needs_no_dev = choice.is_accurate or (choice.encoder and n_words < SMALL)
-    if "dev" not in parts and (passages or not needs_no_dev):
+    needs_no_dev = choice.is_accurate or options.prelabels or (choice.encoder and n_words < SMALL)
+    if "dev" not in parts and (teaches or not needs_no_dev):
         parts |= split_docs(docs["data"], {"dev": DEV_SHARE}, seed=0, advice="name a --dev set")
-    _check_parts(parts, names)
+    _check_parts({name: part for name, part in parts.items() if part}, names)
     if base:
         with Place(names["data"]).blamed():
             lacking = lacking_labels(nlp, parts["train"], base_map, fill)
@@ -129,25 +149,43 @@ def _plan(
     files = {role: path for role, path in names.items() if isinstance(path, Path)}
     encoders = [described] if described else list(map(described_by, transformers_in(nlp)))
     fits = all(map(is_like_bert, encoders))
-    return Plan(options, nlp, name, docs, files, parts, base_map, fits, choice, passages)
+    return Plan(options, nlp, name, docs, files, parts, base_map, fits, choice, passages, label_map)
 
 
-def _passages(options: ProjectOptions, lang: str) -> list[str]:
+def _check_labellers(options: ProjectOptions, has_data: bool) -> None:
+    if not options.prelabels:
+        if not has_data:
+            raise InputError("give annotated --data, or else --text with --names or --teacher")
+        return
+    flag = "--names" if options.names else "--teacher"
+    if not options.text:
+        raise InputError(f"{flag} labels raw text; name that with --text")
+    if options.base:
+        raise InputError(f"{flag} starts a new model; name the base with --teacher, not --base")
+    for other in filter(vars(options).get, ["transformer", "nested"]):
+        raise InputError(f"{flag} trains a flat model, accurate or fast; leave out --{other}")
+
+
+def _passages(options: ProjectOptions, lang: str) -> list[Excerpt]:
     if not options.text:
         return []
-    reading = RunOptions(
-        text_field=options.text_field,
-        input_format=options.input_format,
-        max_chars=_LONGEST_TEXT,
-        lang=lang,
-    )
-    sources = Texts(options.text, reading, None).sources
-    passages, is_all = sample_passages(sources, reading, _BYTES_OF_TEXT)
-    if not passages:
-        raise InputError("holds no text that could be read", options.text)
+    size = BYTES_TO_SEARCH if options.prelabels else _BYTES_OF_TEXT
+    how = {"text_field": options.text_field, "input_format": options.input_format}
+    return excerpts_of(options.text, lang, size, **how)
+
+
+def excerpts_of(
+    text: str | Path, lang: str, most_bytes: int, seed: int = 0, **how: Any
+) -> list[Excerpt]:
+    """`how` are options of reading."""
+    reading = RunOptions(max_chars=_LONGEST_TEXT, lang=lang, **how)
+    sources = Texts(text, reading, None).sources
+    excerpts, is_all = sample_passages(sources, reading, most_bytes, seed)
+    if not excerpts:
+        raise InputError("holds no text that could be read", text)
     if not is_all:
-        say(f"{options.text}: {len(passages):,} of its passages are drawn at random to learn from.")
-    return passages
+        say(f"{text}: {len(excerpts):,} of its passages are drawn at random.")
+    return excerpts
 
 
 def _pipeline(
@@ -182,10 +220,11 @@ def _check_flat(docs: list[Doc], path: Path | str, has_base: bool) -> None:
 
 
 def _check_parts(parts: dict[str, list[Doc]], files: dict[str, Path | str]) -> None:
-    all_data = parts["train"] + ([] if "dev" in files else parts.get("dev", []))
+    train = parts.get("train", [])
+    all_data = train + ([] if "dev" in files else parts.get("dev", []))
     trained_on = Passages(map(sentences_in, all_data if len(files) > 1 else ()))
     for name, docs in parts.items():
-        path = files.get(name, files["data"])
+        path = files.get(name) or files["data"]
         if not labels_of(docs):
             cause = f"gives the {name} set no entities"
             if "dev" not in files and name != "test":
@@ -197,7 +236,7 @@ def _check_parts(parts: dict[str, list[Doc]], files: dict[str, Path | str]) -> N
                 cause = f"{overlap}, so it is no test; name other text, or leave out --test"
                 raise InputError(cause, path)
             logger.warning("%s: %s, so it will also be scored without that", path, overlap)
-    tags = {token.ent_iob_ for doc in parts["train"] for token in doc}
+    tags = {token.ent_iob_ for doc in train for token in doc}
     if "" in tags and "O" not in tags:
         raise InputError(
             "no token is known to be outside an entity, so a model would learn to find entities "

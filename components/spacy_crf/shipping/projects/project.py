@@ -7,6 +7,7 @@ import shutil
 from collections.abc import Iterator
 from dataclasses import fields
 from pathlib import Path
+from typing import Any
 
 import jinja2
 import srsly
@@ -22,9 +23,10 @@ from ...training.choice import FELL_BACK
 from ...training.recipes import as_text
 from .assets import BASE, VECTORS, filler_of, write_configs
 from .cards import cascade_card, project_card, scored_on, student_card
-from .plan import DEV_SHARE, TEACHER_FOLDS, Plan
+from .plan import DEV_SHARE, TEACHER_FOLDS, Plan, where_saved
 
-PROJECT_ENTRIES = "project.yml", "assets", "corpus"
+PROJECT_ENTRIES = "project.yml", "assets", "corpus", "annotations"
+_OF_ANNOTATIONS = "Put your annotation tool's exports in this folder, and run `all` again.\n"
 _CONFIG_NOTES = {
     "config.cfg": "# The variables in project.yml override seed, epochs and min_steps.\n\n",
     "student.cfg": "# project.yml overrides seed, epochs, min_steps and tokens.\n\n",
@@ -50,8 +52,14 @@ def _write_files(plan: Plan, folder: Path) -> None:
         text = _CONFIG_NOTES[name] + as_text(settings)
         (folder / name).write_text(text, encoding="utf-8")
 
+    (folder / "annotations").mkdir()  # git keeps no folder without a file
+    (folder / "annotations" / "README.md").write_text(_OF_ANNOTATIONS, encoding="utf-8")
+
     scores = scored_on(plan, trains_on_all=plan.trains_on_all)
-    srsly.write_json(folder / "card.json", project_card(plan) | {"scored_on": scores})
+    # With a list or a teacher, what there is to score on changes from round to round.
+    evaluates = not plan.options.prelabels or bool({"dev", "test"} & plan.parts.keys())
+    card = project_card(plan) | ({"scored_on": scores} if evaluates else {})
+    srsly.write_json(folder / "card.json", card)
     srsly.write_json(folder / "student.json", student_card(plan))
     if "fast.cfg" in configs:
         srsly.write_json(folder / "cascade.json", cascade_card(plan))
@@ -68,7 +76,10 @@ def _write_files(plan: Plan, folder: Path) -> None:
         "fell_back": plan.choice.fell_back and FELL_BACK,
         # Data that came as objects is saved as it was read.
         "options": {r: options if r in plan.files else "--config config.cfg" for r in plan.docs},
-        "is_taught": bool(plan.passages),
+        "is_taught": plan.is_taught,
+        "evaluates": evaluates,
+        "prelabelled_words": plan.prelabelled_words,
+        **_copy_labellers(plan, folder),
         "always_student": plan.options.model == ModelKind.fast,
         "teacher_folds": TEACHER_FOLDS,
         "dev_share": DEV_SHARE,
@@ -116,7 +127,27 @@ def _argument(name: str, value: str) -> str:
             f"a project's steps cannot hold the quote, $ or backslash in {flag}. Run "
             "`spacy-crf convert` with that option, and give its output to `init`"
         )
-    return f"{flag}={value}" if re.fullmatch(r"[\w,=.-]+", value) else f"{flag} '{value}'"
+    return f"{flag}={value}" if re.fullmatch(r"[\w,=./-]+", value) else f"{flag} '{value}'"
+
+
+def _copy_labellers(plan: Plan, folder: Path) -> dict[str, Any]:
+    """Gives the options of the step `prelabel`, and the files that it reads."""
+    given, files = {"map": str(plan.label_map) if plan.options.prelabels else ""}, []
+    if names := plan.options.names:
+        ending = ending_of(names) if re.fullmatch(r"[.a-z]+", ending_of(names)) else ".csv"
+        files.append(f"assets/names{ending}{'.gz' if str(names).lower().endswith('.gz') else ''}")
+        shutil.copyfile(names, folder / files[-1])
+        given["names"] = files[-1]
+    with where_saved(plan.options.teacher) as teacher:
+        given["teacher"] = teacher or ""
+        if teacher and Path(teacher).is_dir():
+            # The card credits a folder by its name.
+            name = re.sub(r"[^A-Za-z0-9_.-]", "_", Path(teacher).resolve().name)
+            files.append(f"assets/teacher/{name}")
+            shutil.copytree(teacher, folder / files[-1], ignore=shutil.ignore_patterns(".*"))
+            given["teacher"] = files[-1]
+    options = "".join(f" {_argument(*pair)}" for pair in given.items() if pair[1])
+    return {"prelabel_options": options, "labellers": files}
 
 
 def _copy_data(plan: Plan, role: str, folder: Path) -> str:

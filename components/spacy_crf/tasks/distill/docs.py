@@ -66,17 +66,9 @@ class DocWriter:
         doc = cut_tokens(self.nlp.tokenizer(record["text"]), edges)
         counts.labels.update(span[2] for span in record["entities"] + (record["candidates"] or []))
         write_targets(doc, record["entities"], record["candidates"], self.relabel)
-        all_edges = np.array(sentence_edges(doc))
-        is_free = ~_inside_spans(doc)[all_edges]
-        edges = all_edges[is_free]
-        starts = np.full(len(doc), -1)
-        starts[edges[:-1]] = 1
-        doc.from_array(["SENT_START"], starts.astype(np.uint64))  # type: ignore[arg-type]
-        found = self.held_out.find(doc, all_edges.tolist())
-        is_duplicate = np.logical_or.reduceat(found, np.flatnonzero(is_free[:-1]))
-        kept = [np.arange(*ends) for i, ends in enumerate(pairwise(edges)) if not is_duplicate[i]]
+        kept, dropped = unseen_sentences(doc, self.held_out)
         counts.sentences += len(kept)
-        counts.duplicates += int(is_duplicate.sum())
+        counts.duplicates += dropped
         if kept:
             doc = reordered(doc, kept)
             iob = doc.to_array("ENT_IOB")
@@ -85,6 +77,20 @@ class DocWriter:
             counts.entities += (found_here := len(entities_of(doc)))
             counts.inner += found_here - len(doc.ents)
             yield from pieces(doc, _cuts(doc))
+
+
+def unseen_sentences(doc: Doc, held_out: HeldOut) -> tuple[list[np.ndarray], int]:
+    """The tokens of each, and the number of the others. It marks them, and none ends in a span."""
+    all_edges = np.array(sentence_edges(doc))
+    is_free = ~_inside_spans(doc)[all_edges]
+    edges = all_edges[is_free]
+    starts = np.full(len(doc), -1)
+    starts[edges[:-1]] = 1
+    doc.from_array(["SENT_START"], starts.astype(np.uint64))  # type: ignore[arg-type]
+    found = held_out.find(doc, all_edges.tolist())
+    is_duplicate = np.logical_or.reduceat(found, np.flatnonzero(is_free[:-1]))
+    kept = [np.arange(*ends) for i, ends in enumerate(pairwise(edges)) if not is_duplicate[i]]
+    return kept, int(is_duplicate.sum())
 
 
 def _inside_spans(doc: Doc) -> np.ndarray:

@@ -1,0 +1,111 @@
+"""Simulate rounds of annotation, in which a corpus's own labels stand in for the corrections.
+
+The first passages are drawn at random, and a project's `round` chooses those of each later one.
+The last model stands beside one of 500 random sentences. No passages are set aside to test on,
+since the corpus has a test set. A model is not trained again: to start anew, delete
+training/rounds.
+"""
+
+import random
+from pathlib import Path
+from typing import Annotated, Any
+
+import srsly
+import typer
+from spacy.tokens import Doc
+from typer import Option
+
+from experiments.results import machine, markdown, save
+from experiments.small_corpora import SmallCorpus, small_corpora
+from experiments.small_systems import train_unfolded
+from spacy_crf import api
+from spacy_crf.bulk.sample import Excerpt
+from spacy_crf.cli import run
+from spacy_crf.data.repeats import letters_of
+from spacy_crf.tasks.rounds.offer import choose, unseen_passages
+
+ASSETS, FOLDER = Path("assets"), Path("training/rounds")
+SEARCHED_SENTENCES, CALIBRATING_SENTENCES = 1800, 60
+SHARES = 0.1, 0.35, 0.6  # of the words of the 500 sentences, that are annotated after each round
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+
+
+def corrected(doc: Doc, start: int, end: int) -> dict[str, Any]:
+    """Of an entity that crosses its edge, a passage has the part that it shows."""
+    inside = (each for each in doc.ents if each.start_char < end and each.end_char > start)
+    spans = [
+        [max(each.start_char, start) - start, min(each.end_char, end) - start, each.label_]
+        for each in inside
+    ]
+    words = len(doc.char_span(start, end, alignment_mode="expand") or ())
+    return {"text": doc.text[start:end], "label": spans, "words": words}
+
+
+def trained(data: Path, dev: Path, lang: str) -> Path:
+    if not (model := data.with_suffix("") / "training" / "model-best").exists():
+        docbin = data.with_suffix(".spacy")
+        api.convert(data, docbin, lang=lang, bad_spans="keep", unfinished="keep")
+        train_unfolded(str(docbin), str(dev), lang, data.with_suffix(""))
+    return model
+
+
+def measured(corpus: SmallCorpus, scored: str, size: int | None) -> dict[str, float]:
+    folder, lang = FOLDER / corpus.name, corpus.lang
+    dev = corpus.cut(ASSETS, "dev", folder / "calibration.conll", CALIBRATING_SENTENCES)
+    baseline = corpus.cut(ASSETS, "train", folder / "random.conll")
+    total = sum(map(len, api.convert(baseline, lang=lang)))
+    text = corpus.cut(ASSETS, "train", folder / "text.conll", SEARCHED_SENTENCES)
+    docs = api.convert(text, lang=lang)
+    excerpts = [Excerpt(str(number), 0, doc.text) for number, doc in enumerate(docs)]
+
+    sentences = [sentence for doc in docs for sentence in doc.sents]
+    (chance := random.Random(0)).shuffle(sentences)
+    annotated: list[dict[str, Any]] = []
+    for number, share in enumerate(SHARES):
+        room = round(share * total) - sum(each["words"] for each in annotated)
+        while not number and room > 0:
+            sentence = sentences.pop()
+            annotated.append(corrected(sentence.doc, sentence.start_char, sentence.end_char))
+            room -= len(sentence)
+        if number:
+            known = {letters_of(each["text"]) for each in annotated}
+            last = trained(folder / f"round{number - 1}.jsonl", dev, lang)
+            chosen, _ = choose(unseen_passages(str(last), excerpts, known), room, 0, chance)
+            annotated += [corrected(docs[int(each.id)], each.start, each.end) for each in chosen]
+        srsly.write_jsonl(selected := folder / f"round{number}.jsonl", annotated)
+
+    data = corpus.cut(ASSETS, scored, folder / f"{scored}.conll", size)
+    f1 = [
+        100 * api.evaluate(trained(each, dev, lang), data, raw_text=True)["f1"]
+        for each in (baseline, selected)
+    ]
+    return {
+        "words of 500 random sentences": total,
+        "their F1": f1[0],
+        "selected words": sum(each["words"] for each in annotated),
+        "their model's F1": f1[1],
+    }
+
+
+@app.command(help=__doc__)
+def main(
+    output: Path,
+    corpora: Annotated[str, Option(help="A folder with the files, in place of downloads.")] = "",
+    only: Annotated[str, Option(help="Names of corpora.")] = "en-disease,hr-news",
+    dev: Annotated[int, Option(help="Score so many dev sentences, and no test set.")] = 0,
+) -> None:
+    listed, scored = [small_corpora()[name] for name in only.split(",")], "dev" if dev else "test"
+    for corpus in listed:
+        corpus.fetch(ASSETS, Path(corpora) if corpora else None, print)
+    results = {corpus.name: measured(corpus, scored, dev or None) for corpus in listed}
+    save(output, {"machine": machine(), "scored_on": scored, "results": results})
+    rows = [
+        [figure, *(f"{round(each[figure], 1):,}" for each in results.values())]
+        for figure in results[listed[0].name]
+    ]
+    print(markdown(["", *results], rows), machine(), sep="\n\n")
+
+
+if __name__ == "__main__":
+    run(app)
