@@ -14,7 +14,7 @@ from spacy_crf import api
 from spacy_crf.entities import set_group
 from spacy_crf.errors import InputError
 from spacy_crf.runtime.quantized import Quantized
-from spacy_crf.training import accurate as procedure
+from spacy_crf.training import cross_validation as procedure
 from spacy_crf.training.corpus import make_example
 from spacy_crf.training.fits import Workshop
 from spacy_crf.training.folds import make_folds
