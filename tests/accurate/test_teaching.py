@@ -14,7 +14,7 @@ from spacy_crf import api
 from spacy_crf.errors import InputError
 from spacy_crf.layers.kinds import TABLE, encoders_in, is_accurate
 from spacy_crf.tasks.distill import verdict
-from spacy_crf.training import recipes
+from spacy_crf.training import recipes, run
 
 DATA, SECRET = SAMPLE / "train.conll", "Quispeldonk"
 
@@ -93,6 +93,39 @@ def test_the_api_takes_the_same_steps_also_from_a_base(
     assert nlp.meta["comparison"]["chosen"] == "student" and not is_accurate(nlp.config)
     assert any("Model-labelled text" in source["name"] for source in nlp.meta["sources"])
     assert "You get the student" in capsys.readouterr().err and SECRET not in nlp.vocab.strings
+
+
+def test_a_stopped_call_goes_on_unless_its_settings_differ(work, train, tmp_path, monkeypatch):
+    trained, stops_at = [], ["student.cfg", "student.cfg"]
+
+    def counted(config, *given, train=run.train, **more):
+        if stops_at[:1] == [config.name]:
+            raise KeyboardInterrupt(stops_at.pop())
+        trained.append(config.name)
+        train(config, *given, **more)
+
+    monkeypatch.setattr(run, "train", counted)
+    options = {"text": work / "texts", "resume_in": tmp_path, "min_steps": 60}
+    for seed in 1, 0:
+        with pytest.raises(KeyboardInterrupt):
+            train(DATA, **options, seed=seed)
+    assert "comparison" in train(DATA, **options).meta
+    assert trained == ["config.cfg", "config.cfg", "student.cfg"]
+    assert not list(tmp_path.glob("[!.]*"))
+
+
+def test_a_students_text_lacks_the_test_passages_of_the_rounds(project, work, tmp_path):
+    steps = srsly.read_yaml(project / "project.yml")["commands"]
+    (line,) = next(step["script"] for step in steps if step["name"] == "distill-label")
+    assert "--random corpus/random.spacy" in line
+    given = {"config": project / "student.cfg", "train": DATA, "dev": SAMPLE / "test.conll"}
+    model = project / "distilled" / "teacher" / "model-best"
+    held_out = api.convert(SAMPLE / "dev.conll")[:1]
+    api.convert(held_out, drawn := tmp_path / "random.spacy")
+    found = api.label(model, work / "texts", tmp_path / "out", **given, random=drawn, workers=1)
+    assert found["duplicates"] >= len(list(held_out[0].sents))
+    first = next(held_out[0].sents).text
+    assert not any(first in doc.text for doc in api.convert(tmp_path / "out" / "docs"))
 
 
 @pytest.mark.parametrize(

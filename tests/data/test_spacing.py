@@ -139,3 +139,11 @@ def test_a_model_is_scored_on_a_corpus_with_space_tokens(tmp_path, raw_text):
     pattern = [{"TEXT": "มะลิ"}, {"IS_SPACE": True, "OP": "?"}, {"TEXT": "ใจดี"}]
     nlp.add_pipe("entity_ruler").add_patterns([{"label": "P", "pattern": pattern}])
     assert api.evaluate(nlp, path, raw_text=raw_text)["f1"] == 1
+
+
+def test_a_report_quotes_a_column_file_with_its_true_spaces(tmp_path):
+    rows = "他 O O\n在 O O\n南京 B-ORG B-LOC\n大学 I-ORG O\n。 O O\n"
+    (tmp_path / "a.txt").write_text(rows, "utf-8")
+    api.score(tmp_path / "a.txt", html=tmp_path / "a.html")
+    page = (tmp_path / "a.html").read_text("utf-8")
+    assert "南京大学" in page and "南京 大学" not in page and "他 在" not in page

@@ -77,6 +77,10 @@ def label(
     train: Annotated["Data", Option("The gold corpus, which gives the labels.", Path)],
     dev: Annotated["Data", Option("The dev set. Its sentences are dropped from the text.", Path)],
     test: Annotated["Data | None", Option("A test set, whose sentences are too.", Path)] = None,
+    random: Annotated[
+        str | Path | None,
+        Option("A project's `corpus/random.spacy`, whose sentences are too.", is_file=True),
+    ] = None,
     map: Annotated[
         str | Mapping[str, str] | None,
         Option("The teacher's labels as the gold corpus's, as in `PERSON=PER,GPE=LOC,*=O`."),
@@ -87,7 +91,10 @@ def label(
 
     Returns the counts.
     """
+    from spacy.vocab import Vocab
+
     from ..bulk.texts import Texts
+    from ..data.formats.docbin import read_docbin
     from ..pipeline.loading import on_disk
     from ..tasks.distill.run import PART_SIZE, claim_labelled, label_texts, writer_for
 
@@ -95,7 +102,9 @@ def label(
         raise InputError("name a teacher: a spaCy pipeline's package or folder")
     reading.setdefault("part_size", PART_SIZE)
     texts = Texts(text, RunOptions(**reading), Path(output))
-    claim_labelled(Path(output), texts.destinations(teacher, train, dev, test, files=[config]))
-    writer = writer_for(Path(config), train, [dev, test], map)
+    destinations = texts.destinations(teacher, train, dev, test, files=[config, random])
+    claim_labelled(Path(output), destinations)
+    drawn = read_docbin(Path(random), Vocab()) if random else []  # none before the first round
+    writer = writer_for(Path(config), train, [dev, test, drawn or None], map)
     with on_disk(teacher) as model:
         return asdict(label_texts(model, texts, writer, Path(output)))

@@ -49,7 +49,13 @@ def train(data: "Data | None" = None, **keywords: Any) -> "Language":
     require_extra("torch", "Training")
     from ..data.destinations import destinations_for
     from ..tasks.train import train_pipeline
+    from ..tasks.workspace import MARK, WORK
 
+    if options.resume_in is not None:
+        if options.prelabels or not options.text:
+            raise InputError("only teaching on `text` can be resumed; leave out `resume_in`")
+        read = data, options.dev, options.vectors, options.base, options.text
+        destinations_for(*read).entries_in(options.resume_in, [WORK], mark=MARK)
     if options.held_out:
         destinations_for(data, options.vectors, options.base).file(options.held_out)
         if options.dev is not None or Path(options.held_out).suffix != ".spacy":

@@ -12,7 +12,9 @@ from ..confidence import register_confidence
 from ..data.corpus import Data, Source
 from ..data.formats.columns import column_docs, read_table
 from ..data.options import Reading
+from ..data.spacing import spaces_of
 from ..data.tables.columns import ColumnFile
+from ..data.tables.spaces import given_spaces
 from ..data.tags import is_known_tag
 from ..errors import InputError
 from .accuracy import tagged_corpus
@@ -117,4 +119,5 @@ class Reader:
 
 def _unlabelled(table: ColumnFile, words: list[list[str]]) -> Corpus:
     lines = (line for sentence in table.sentences for line in sentence.lines)
-    return from_words(str(table.path), words, lines, [len(article) for article in table.articles])
+    spaces = spaces_of(words, given_spaces(table, words))
+    return from_words(str(table.path), words, spaces, lines, list(map(len, table.articles)))

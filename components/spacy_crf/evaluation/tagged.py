@@ -14,17 +14,23 @@ from .corpus import Corpus, Entity
 
 
 def from_words(
-    name: str, sentences: list[list[str]], lines: Iterable[int], article_sizes: list[int]
+    name: str,
+    sentences: list[list[str]],
+    spaces: list[bool] | None,
+    lines: Iterable[int],
+    article_sizes: list[int],
 ) -> Corpus:
     """A corpus with no labels yet. An article's size is its number of sentences."""
     words = list(chain.from_iterable(sentences))
     widths = np.fromiter(map(len, words), np.int64, len(words))
-    ends = np.cumsum(widths + 1) - 1
+    gaps = np.ones(len(words), np.int64) if spaces is None else np.array(spaces, np.int64)
+    gaps[-1:] = 0
+    ends = np.cumsum(widths + gaps) - gaps
     sizes = np.array([len(sentence) for sentence in sentences])
     firsts = np.cumsum(sizes) - sizes
     return Corpus(
         name,
-        " ".join(words),
+        "".join(word + " " * gap for word, gap in zip(words, gaps.tolist(), strict=True)),
         ends - widths,
         ends,
         firsts,

@@ -64,7 +64,7 @@ class Destinations:
         self._claimed(path, [path / entry for entry in entries], not mark)
         for entry in entries if mark and not (path / mark).exists() else ():
             if (path / entry).exists():
-                cause = "was not written by this command; name another --output"
+                cause = "was not written by this command; name another folder"
                 raise InputError(cause, path / entry)
         return path
 

@@ -1,7 +1,6 @@
 """Takes the steps of a project up to its training, and leaves no project behind."""
 
 import shutil
-import tempfile
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
@@ -38,6 +37,7 @@ from .distill.mixing import MIXED, mix
 from .distill.run import PART_SIZE, label_texts, writer_for
 from .distill.verdict import choose
 from .evaluate import Contestant
+from .workspace import steps_beside, workspace
 
 
 def overrides_for(options: TrainOptions) -> dict[str, Any]:
@@ -53,14 +53,14 @@ def train_pipeline(options: TrainOptions) -> Language:
         raise InputError("this model is not cross-validated; leave out `held_out`")
     useful = 2 if options.transformer or plan.trains_on_all else 1
     threads = options.threads or min(useful, available_cores())
-    with tempfile.TemporaryDirectory() as scratch:
-        config, sources = prepare_training(plan, Path(scratch))
-        output = Path(scratch, "training")
+    with workspace(options.resume_in) as folder:
+        config, sources = prepare_training(plan, folder)
+        output = folder / "training"
         card = {}
         if plan.is_taught:
-            card = _teach(plan, options, Path(scratch), output, threads)
+            card = _teach(plan, options, folder, output, threads)
         elif options.prelabels:
-            card = _train_first(plan, options, Path(scratch), output, threads)
+            card = _train_first(plan, options, folder, output, threads)
         else:
             run.train(config, output, overrides_for(options), options.gpu_id, threads)
         nlp = load(output / "model-best")
@@ -100,15 +100,19 @@ def _teach(
     plan: Plan, options: TrainOptions, folder: Path, output: Path, threads: int
 ) -> dict[str, Any]:
     """The steps of a project from `init --text`. Gives what they add to the meta."""
-    teacher, labelled, student = (folder / name for name in ("teacher", "labelled", "student"))
     config, overrides = folder / "config.cfg", overrides_for(options)
-    run.train(config, teacher, overrides, options.gpu_id, threads, folds=TEACHER_FOLDS)
+    steps = steps_beside(folder, overrides)
+    teacher, labelled, student = (steps / name for name in ("teacher", "labelled", "student"))
+    if not teacher.exists():
+        run.train(config, teacher, overrides, options.gpu_id, threads, folds=TEACHER_FOLDS)
     train, dev = map(Path, itemgetter("train", "dev")(load_config(config)["paths"]))
     writer = writer_for(folder / "student.cfg", train, [dev], None)
     texts = Texts(folder / TEXT, RunOptions(part_size=PART_SIZE, workers=threads), labelled)
     label_texts(str(teacher / "model-best"), texts, writer, labelled)
     overrides = {"paths.model_labelled": str(labelled / "docs"), "system.seed": options.seed}
-    run.train(folder / "student.cfg", student, overrides, options.gpu_id)
+    if not student.exists():
+        resumes = bool(options.resume_in)
+        run.train(folder / "student.cfg", student, overrides, options.gpu_id, resume=resumes)
     srsly.write_json(card := folder / "student.json", student_card(plan))
     models, always = (
         [teacher / "model-best", student / "model-best"],

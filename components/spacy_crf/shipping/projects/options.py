@@ -124,3 +124,7 @@ class TrainOptions(ProjectOptions):
         str | Path | None,
         Option("A `.spacy` file for what cross-validation predicts."),
     ] = None
+    resume_in: Annotated[
+        str | Path | None,
+        Option("A folder in which teaching on `text` keeps its work, to go on if it is stopped."),
+    ] = None
