@@ -124,8 +124,8 @@ def test_no_cell_is_a_formula_in_either_region(cells, separator):
     line = Spreadsheet(separator).line(cells).decode()
     assert line.splitlines(keepends=True) == [line]
     for delimiter in ",;":
-        (read,) = csv.reader([line], delimiter=delimiter)
-        assert not [cell for cell in read if cell.startswith(tuple("=+-@＝\t\r"))]
+        (cells_read,) = csv.reader([line.removesuffix("\r\n")], delimiter=delimiter)
+        assert not [cell for cell in cells_read if cell.startswith(tuple("=+-@＝\t\r"))]
     (read,) = csv.reader([line], delimiter="," if separator == "comma" else ";")
     visible = [re.sub("['\\s\0\ufeff]", "", "|".join(each)) for each in (read, cells)]
     assert visible[0] == visible[1]

@@ -248,3 +248,19 @@ def test_entities_inside_words_survive_every_tool(tmp_path, target, caplog):
     assert found(again) == found(docs)
     assert all(fields_in(doc).keys() <= {"id"} for doc in again)
     assert "left out" not in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("marked", "text", "labels"),
+    [
+        ("वह <स्थान>पटना</स्थान> गया", "वह पटना गया", ["स्थान"]),
+        ("ไป [ภูเก็ต](ที่อยู่)", "ไป ภูเก็ต", ["ที่อยู่"]),
+        ("to [Oslo](city) on [monday](date/time)", "to Oslo on monday", ["city", "date/time"]),
+        ("if a <b and c> d <LOC>Oslo</LOC>", "if a <b and c> d Oslo", ["LOC"]),
+        ('<A1>Mira</A1> <L type="x">Oslo</L> <L>Gent</L>', "Mira Oslo Gent", ["A1", "x", "L"]),
+    ],
+)
+def test_no_mark_stays_in_the_text_and_no_text_goes_with_the_marks(tmp_path, marked, text, labels):
+    (path := tmp_path / "a.txt").write_text(marked, "utf-8")
+    (doc,) = api.convert(path)
+    assert (doc.text, [ent.label_ for ent in doc.ents]) == (text, labels)

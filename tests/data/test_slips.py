@@ -81,6 +81,31 @@ def test_a_letter_too_few_is_a_slip(lines):
         read(lines)
 
 
+CITIES = "Gent Utrecht Delft Leiden Leuven Antwerpen Breda Gouda Ankara Zwolle Brugge Enschede"
+
+
+@pytest.mark.parametrize("damaged", [12, 40, 144])
+@pytest.mark.parametrize("shifts", [(0, -1), (3, 3), (-2, -2), (1, 0)])
+def test_offsets_that_are_off_are_reported_however_many_share_a_letter(damaged, shifts):
+    records = [record(f"Naar [{name}] met vrienden") for name in CITIES.split() * 12]
+    for span in (each["label"][0] for each in records[:damaged]):
+        span[:2] = span[0] + shifts[0], span[1] + shifts[1]
+    docs = api.convert(records, bad_spans="unknown")
+    assert [ent.text for doc in docs for ent in doc.ents] == (CITIES.split() * 12)[damaged:]
+
+
+@pytest.mark.parametrize(
+    "names", ["[بغدا]د [دمش]ق [تون]س [بيرو]ت [عما]ن", "[पटन]ा [गोव]ा [मथुर]ा", "[ชลบุร]ี [ราชบุร]ี"]
+)
+def test_a_letter_or_a_sign_too_few_is_a_slip_without_capitals_too(names):
+    assert not any(read(names.split(), bad_spans="unknown"))
+
+
+def test_edges_that_are_taken_as_meant_are_counted(caplog):
+    assert_exact(["[부산]에 갔다", "[서울]로 갔다", "[林小岚]在"])
+    assert "2 span edge(s) are taken to lie inside a word, as 부산|에" in caplog.text
+
+
 def test_marks_of_direction_are_no_part_of_a_span():
     assert read(["في [\u200fبغداد\u200f]، اليوم", "to \u202b[תל אביב]\u202c."]) == [
         ["بغداد"],

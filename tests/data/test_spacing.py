@@ -10,8 +10,8 @@ from spacy.tokens import Doc, DocBin, Span
 
 from spacy_crf import api
 from spacy_crf.confidence import get_confidence, set_confidence
-from spacy_crf.data.spacing import spaces_in
 from spacy_crf.entities import entities_of, set_group
+from spacy_crf.text.spacing import spaces_in
 
 
 def found(docs):

@@ -96,6 +96,42 @@ def test_edges_are_found_in_unseen_words_and_only_they_split_a_token(nlp, marked
     assert {t.idx for t in doc} == {t.idx for t in nlp.make_doc(text)} | edges
 
 
+@pytest.mark.parametrize(
+    "word",
+    [
+        "<b>Vitesse</b>spelers",
+        "Vitesse\xadspelers",
+        "Vitessespe\xadlers",
+        "Vitessespe-\nlers",
+        "Vitesse<i>spe</i>lers",
+    ],
+)
+def test_a_word_that_is_read_whole_is_cut_too(nlp, word):
+    plain, doc = nlp("De Vitessespelers zongen luid."), nlp(text := f"De {word} zongen luid.")
+    assert (doc.text, entities(doc)) == (text, [("Vitesse", "ORG")])
+    assert confidences(doc) == pytest.approx(confidences(plain), abs=0.2)
+
+
+@pytest.mark.parametrize("address", ["www.apotheek.nl/2x50mg/a", "info@a2x50mg.nl"])
+def test_an_address_that_the_model_skips_is_not_cut(nlp, address):
+    doc = nlp(f"Neem {address} per dag.")
+    assert doc[1].text == address and not doc[1].ent_type_
+
+
+def test_spacys_own_scorer_goes_by_the_exact_offsets(nlp, gold):
+    examples = [Example(nlp.make_doc(doc.text), doc) for doc in gold[:18]]
+    assert nlp.evaluate(examples)["ents_f"] == 1
+
+
+def test_a_copy_keeps_its_tokens(nlp):
+    assert entities(nlp(nlp.make_doc("De Ajaxfans zongen luid.").copy())) == [("Ajaxfans", "ORG")]
+
+
+def test_one_chinese_word_takes_no_space_out_of_other_text(nlp):
+    words = ["Plan", "B", "5", "in", "北京", "met", "Anke"]
+    assert nlp.get_pipe("crf_ner").retokenizer.doc(Doc(nlp.vocab, words)).text.split() == words
+
+
 def test_a_split_keeps_what_the_doc_has(nlp):
     doc = nlp.make_doc("Hallo <b>Bram</b>. De Ajaxfans zongen luid. Wij zagen Genk.")
     doc.ents, doc.spans["own"] = [Span(doc, 2, 3, "PER", kb_id="Q1")], [doc[-4:-2]]

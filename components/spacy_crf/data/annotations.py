@@ -43,6 +43,7 @@ class Annotation:
     rows: Sequence[tuple[int, int]] = ()  # where each line of the file starts in the text
     from_doccano: bool = False
     may_be_unseen: bool = False  # its tool writes a text that nobody read as one with no spans
+    is_unchanged: bool = False  # its spans are still the predictions that we wrote for it
     annotator: str | None = None  # of Prodigy, where several lines may be one person's passes
     is_imported: bool = False  # into the tool, to be corrected there
     fields: dict[str, Any] = field(default_factory=dict)  # of its record, such as the id

@@ -33,6 +33,10 @@ _UNFINISHED = "left out {} document(s) that nobody marked as finished; --unfinis
 logger = logging.getLogger(__name__)
 
 
+class NothingAnnotated(InputError):
+    pass
+
+
 def read_corpus(data: Data, nlp: Language, **options: Any) -> list[Doc]:
     """`options` are those of `Reading`. Notes are logged as warnings."""
     return Source(data, Reading(**options)).read(nlp)
@@ -119,7 +123,7 @@ class Source:
                 dict.fromkeys(labels, Place(self.name)), renamed=True
             )
         if not any(docs):
-            raise InputError("is empty: it holds no tokens that were annotated", self.name)
+            raise NothingAnnotated("is empty: it holds no tokens that were annotated", self.name)
         if self.reading.nested or any(map(has_inner, docs)):
             for doc in docs:
                 if group_of(doc) is None:

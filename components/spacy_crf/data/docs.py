@@ -12,9 +12,9 @@ from spacy.util import minibatch
 from spacy.vocab import Vocab
 
 from ..text.layout import Layout
+from ..text.spacing import Spaces, spaces_of
 from .notes import Place
 from .origins import set_origin
-from .spacing import Spaces, spaces_of
 from .tags import UNKNOWN, parse_tag, tags_to_spans
 
 _ATTRIBUTES = (

@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from itertools import islice, takewhile
 from pathlib import Path
 
+import regex
+
 from ..errors import InputError
 from .annotations import Annotation, MarkedSpan
 from .notes import Place
@@ -52,7 +54,7 @@ class MarkedText:
         return Annotation(self.place, text, marks, token_edges=edges)
 
 
-def is_marked(text: str, mark: re.Pattern[str]) -> bool:
+def is_marked(text: str, mark: regex.Pattern[str]) -> bool:
     """A token of a column file may look like a mark too."""
     if not mark.search(text):
         return False
@@ -65,7 +67,7 @@ def is_marked(text: str, mark: re.Pattern[str]) -> bool:
     return width == 1 or count < 0.6 * len(rows) or n_marked > 0.2 * len(rows)
 
 
-def texts_of(text: str, path: Path, mark: re.Pattern[str]) -> Iterator[tuple[Place, str]]:
+def texts_of(text: str, path: Path, mark: regex.Pattern[str]) -> Iterator[tuple[Place, str]]:
     """Each line, or in a table each cell of the columns that have marks."""
     ending = ending_of(path)
     tables = (_rows(text, each, ending not in ENDINGS) for each in _DELIMITERS.get(ending, ""))
@@ -86,14 +88,14 @@ def texts_of(text: str, path: Path, mark: re.Pattern[str]) -> Iterator[tuple[Pla
         yield from ((Place(path, number), cell) for at, cell in enumerate(cells) if at in used)
 
 
-def _below_heading(rows: _Rows, mark: re.Pattern[str]) -> int:
+def _below_heading(rows: _Rows, mark: regex.Pattern[str]) -> int:
     """How many rows come before the first text."""
     above = takewhile(lambda row: not any(map(mark.search, row[1])), rows[:_SAMPLE])
     is_named = [any(_HEADING.fullmatch(cell.strip()) for cell in cells) for _, cells in above]
     return max((at for at, named in enumerate(is_named, 1) if named), default=0)
 
 
-def _is_a_table(rows: _Rows, mark: re.Pattern[str]) -> bool:
+def _is_a_table(rows: _Rows, mark: regex.Pattern[str]) -> bool:
     """Prose has commas too, but not as many in each line, and with a space after them."""
     if first := _below_heading(rows, mark):
         return len(rows[first - 1][1]) > 1 or all(len(cells) == 1 for _, cells in rows[first:])

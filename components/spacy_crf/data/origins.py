@@ -1,6 +1,6 @@
 """Where a Doc came from, its record's other fields, and a note for its annotator.
 
-A DocBin keeps all three.
+A DocBin keeps them all.
 """
 
 import json
@@ -14,6 +14,7 @@ from spacy.tokens import Doc
 from .notes import Place
 
 _ORIGIN, _NOTE, _FIELDS = "spacy_crf.origin", "spacy_crf.note", "spacy_crf.fields"
+_OFFERED = "spacy_crf.offered"
 
 
 def set_origin(doc: Doc, place: Place, lines: Iterable[int] = ()) -> Doc:
@@ -36,7 +37,8 @@ def _jumps(lines: Iterable[int]) -> dict[str, list[int]]:
 
 def carry_origin(doc: Doc, part: Doc, tokens: Iterable[int]) -> Doc:
     """To a Doc of these of its tokens."""
-    part.user_data = {k: doc.user_data[k] for k in (_ORIGIN, _NOTE, _FIELDS) if k in doc.user_data}
+    kept = _ORIGIN, _NOTE, _FIELDS, _OFFERED
+    part.user_data = {key: doc.user_data[key] for key in kept if key in doc.user_data}
     if (origin := origin_of(doc)) and origin["tokens"]:
         part.user_data[_ORIGIN] = origin | _jumps(_line_of(origin, token) for token in tokens)
     return part
@@ -66,6 +68,16 @@ def set_fields(doc: Doc, fields: Mapping[str, Any]) -> Doc:
 
 def fields_in(doc: Doc) -> dict[str, Any]:
     return json.loads(doc.user_data.get(_FIELDS, "{}"))
+
+
+def mark_offered(doc: Doc) -> Doc:
+    """A passage of a round, which was annotated for all the labels of its model."""
+    doc.user_data[_OFFERED] = True
+    return doc
+
+
+def was_offered(doc: Doc) -> bool:
+    return _OFFERED in doc.user_data
 
 
 def set_note(doc: Doc, note: str) -> Doc:

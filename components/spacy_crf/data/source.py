@@ -60,6 +60,12 @@ def companions_of(file: Path) -> list[Path]:
     return [path for each in formats for path in each.companions(file)]
 
 
+def is_clutter(name: str) -> bool:
+    """What lies in a folder of data, and is none."""
+    is_of_windows = name.lower() in ("desktop.ini", "thumbs.db")
+    return is_of_windows or _is_hidden(name) or bool(_ABOUT_THE_DATA.match(name))
+
+
 def _is_hidden(name: str) -> bool:
     return name.startswith((".", "__MACOSX", "~$"))  # the last is Excel's lock
 

@@ -13,10 +13,12 @@ from spacy.tokens import Doc
 from ..choices import BadSpans
 from ..confidence import confidences_at
 from ..text.cutting import cut_tokens
+from ..text.junctions import parts_at
 from ..text.units import trimmed, unit_edges
 from .agreement import merge_repeats
 from .alignment import MISSES_TOKENS, CharSpan, set_entities, set_sentences
 from .annotations import Annotation, MarkedSpan
+from .inner_edges import is_inside_a_word
 from .labels import NO_ENTITY
 from .notes import Notes, Place
 from .offsets import fits_quote
@@ -42,11 +44,16 @@ def span_docs(
     reading.labels.check_spellings(first_places)
     kept = list(without_unseen(merge_repeats(cleaned, notes), reading.unfinished, notes))
     uncut, docs = [_tokenized(each, nlp) for each in kept], []
+    example = ""
     for each, doc, meant in zip(kept, uncut, meant_edges(kept, uncut), strict=True):
         edges = {edge for mark in each.marks for edge in mark[:2]}
         if not (scored or reading.bad_spans == BadSpans.keep):
             # A span that fitted the tokens on the annotator's screen is no mistake of theirs.
             edges = meant | (edges & each.token_edges)
+        for at in sorted(at for at in meant if is_inside_a_word(each.text, at)):
+            before, after = parts_at(each.text, at)
+            example = example or f"{before}|{after}"
+            notes.add(f"{{}} span edge(s) are taken to lie inside a word, as {example}", each.place)
         doc = cut_tokens(doc, edges)
         spans = [CharSpan(*mark[:3]) for mark in each.marks]
         places = {mark[:3]: mark.place for mark in each.marks}

@@ -12,11 +12,11 @@ from ..confidence import register_confidence
 from ..data.corpus import Data, Source
 from ..data.formats.columns import column_docs, read_table
 from ..data.options import Reading
-from ..data.spacing import spaces_of
 from ..data.tables.columns import ColumnFile
 from ..data.tables.spaces import given_spaces
 from ..data.tags import is_known_tag
 from ..errors import InputError
+from ..text.spacing import spaces_of
 from .accuracy import tagged_corpus
 from .corpus import Corpus
 from .tagged import from_words, renamed, with_classes, with_tags

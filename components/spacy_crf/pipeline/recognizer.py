@@ -36,7 +36,7 @@ from .initialization import (
     warn_of_missed_edges,
     warn_of_other_tokens,
 )
-from .retokenizing import Retokenizer
+from .retokenizing import Retokenizer, with_exact_entities
 from .second_opinion import MIXES, Mix, SecondOpinion
 from .teacher_spans import has_teacher_spans, teacher_spans
 from .tokenizer import fill_tokenizer_config
@@ -100,7 +100,8 @@ class CRFEntityRecognizer(CRFPipe):
     @property
     def retokenizer(self) -> Retokenizer:
         own, rules = self._retokenizer, tuple(self.cfg.get("cuts", ()))
-        return Retokenizer(own.nlp, own.uses_tokenizer, rules, self.cfg.get("units", False))
+        units = self.cfg.get("units", False)
+        return Retokenizer(own.nlp, own.uses_tokenizer, rules, units, tuple(self.ignore))
 
     def learn_cuts(self, gold: Sequence[Doc]) -> None:
         """Add the places inside words at which these Docs' entities start or end."""
@@ -199,6 +200,11 @@ class CRFEntityRecognizer(CRFPipe):
 
     def update(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, float]:
         return super().update(map(self.retokenizer.cut_example, examples), **kwargs)
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        if self.retokenizer.rules:
+            examples = list(map(with_exact_entities, examples))
+        return super().score(examples, **kwargs)
 
     def get_loss(
         self, examples: Iterable[Example], scores: ChainScores

@@ -1,20 +1,21 @@
 """The tokens that a recognizer reads, where they are not those of the Doc that it is given."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..confidence import set_exact_offsets
-from ..entities import entities_of, outermost
+from ..confidence import exact_offsets, set_exact_offsets
+from ..entities import entities_of, group_of, outermost, set_group
 from ..layers.known_states import has_states
 from ..text.annotations import edges_in, on_tokens, split_in_place, without_made_up_spaces
 from ..text.cuts import Edge, cuts_of, learn_cuts
-from ..text.cutting import inside_tokens, token_edges
+from ..text.cutting import cut_tokens, inside_tokens, token_edges
+from ..text.marks import INLINE, SEAM, Mark, marks_of, set_marks
 from ..text.units import trimmed, unit_edges
 from .decoding import PredictedEntity, Prediction
 from .tokenizer import MarkupTokenizer
@@ -26,6 +27,7 @@ class Retokenizer(NamedTuple):
     rules: tuple[str, ...] = ()  # of text/cuts.py
     # It has learnt from a tokenizer that cuts them, and may since have joined another pipeline.
     needs_units: bool = False
+    ignore: tuple[str, ...] = ()  # the kinds of token that the model skips
 
     @property
     def is_idle(self) -> bool:
@@ -86,10 +88,11 @@ class Retokenizer(NamedTuple):
         return tokens if tokens.text == text else doc  # Korean's segmenter drops line breaks
 
     def _cut(self, doc: Doc, tokens: Doc, units: Iterable[int] = ()) -> Doc:
-        offsets = [*units, *(cuts_of(self.rules)(doc.text) if self.rules else ())]
-        if tokens is doc and not (offsets and inside_tokens(doc, offsets)):
+        cuts = list(cuts_of(self.rules)(tokens, self.ignore)) if self.rules and len(doc) else []
+        offsets, seams = [*units, *cuts], _markup_at(tokens, cuts)
+        if tokens is doc and not (seams or (offsets and inside_tokens(doc, offsets))):
             return doc
-        return on_tokens(doc, tokens, offsets)
+        return set_marks(on_tokens(doc, tokens, offsets), seams)
 
     def _edges_in_words(self, gold: Doc) -> Iterator[Edge]:
         text = gold.text
@@ -100,6 +103,25 @@ class Retokenizer(NamedTuple):
             for number, offsets in inside_tokens(tokens, touching).items():
                 token = tokens[number]
                 yield from (Edge(token.text, at - token.idx, at in ends) for at in offsets)
+
+
+def _markup_at(doc: Doc, cuts: Collection[int]) -> list[Mark]:
+    """As in `<b>Ajax</b>fans`, whose parts would be read as one word again."""
+    marks, places = marks_of(doc) if cuts else [], set(cuts)
+    return [m._replace(norm=SEAM) for m in marks if m.start in places and m.norm == INLINE]
+
+
+def with_exact_entities(example: Example) -> Example:
+    """spaCy scores a copy of each Doc, whose tokens are then no longer ours to split."""
+    entities = entities_of(doc := example.predicted)
+    exact = [(*exact_offsets(each), each.label_) for each in entities]
+    if (cut := cut_tokens(doc, (edge for each in exact for edge in each[:2]))) is doc:
+        return example
+    spans: Any = [cut.char_span(*each, alignment_mode="expand") for each in exact]
+    cut.set_ents(outermost(spans))
+    if (group := group_of(doc)) is not None:
+        set_group(cut, spans, group.name)
+    return Example(cut, example.reference)
 
 
 def _is_visible(pair: str) -> bool:

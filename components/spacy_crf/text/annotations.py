@@ -10,6 +10,7 @@ from spacy.tokens import Doc, Span, SpanGroup
 from .cutting import cut_tokens, token_edges
 from .marks import is_markup
 from .scripts import has_unspaced
+from .spacing import spaces_of
 from .units import trimmed
 
 _OUTSIDE = 2  # as `token.ent_iob`
@@ -52,13 +53,12 @@ def without_made_up_spaces(doc: Doc) -> Doc:
     """spaCy puts one after every word that it is given without `spaces`, in any script."""
     if not (doc.has_unknown_spaces and has_unspaced(doc.text)):
         return doc
-    words = [token.text for token in doc]
-    spaces = [
-        not (has_unspaced(word[-1] + following[0]) or len(word + following) == 2)
-        for word, following in pairwise(words)
-    ]
-    names: list[Any] = ["SENT_START", "ENT_IOB", "ENT_TYPE"]
-    return Doc(doc.vocab, words, [*spaces, False]).from_array(names, doc.to_array(names))  # type: ignore[arg-type]
+    words, firsts = [token.text for token in doc], np.flatnonzero(doc.to_array("SENT_START") == 1)
+    sentences = [words[start:end] for start, end in pairwise(sorted({0, *firsts, len(doc)}))]
+    if (spaces := spaces_of(sentences)) is None:
+        return doc
+    names: list[Any] = ["SENT_START", "ENT_IOB", "ENT_TYPE", "NORM"]
+    return Doc(doc.vocab, words, spaces).from_array(names, doc.to_array(names))  # type: ignore[arg-type]
 
 
 def edges_in(doc: Doc, other: Doc) -> tuple[np.ndarray, np.ndarray]:

@@ -5,15 +5,18 @@ A cut only lets an entity end there: the model decides whether one does.
 """
 
 import functools
-import re
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from .junctions import LONGEST_PART, SYLLABLES, WORD, is_seam, junction, parts_at
+from spacy.tokens import Doc
 
-_CHUNK = re.compile(r"\S{2,}")
+from .cutting import token_edges
+from .junctions import LONGEST_PART, SYLLABLES, WORD, is_seam, junction, parts_at
+from .layout import layout_of
+from .words import SOFT_HYPHEN, Kind
+
 # A rule must hit an edge with one cut in ten. The more edges it has, the more misses it is allowed,
 # up to one hit in a hundred cuts.
 _CUTS_FOR_AN_EDGE, _MOST_EDGES_COUNTED = 10, 10
@@ -35,11 +38,27 @@ class Cuts:
         self._rules = frozenset(rules)
         self._in_short = functools.lru_cache(_CACHED_CHUNKS)(self.in_word)
 
-    def __call__(self, text: str) -> Iterator[int]:
-        for chunk in _CHUNK.finditer(text):
-            find = self._in_short if len(chunk[0]) <= LONGEST_PART else self.in_word
-            for at in find(chunk[0]):
-                yield chunk.start() + at
+    def __call__(self, doc: Doc, ignore: Iterable[str]) -> Iterator[int]:
+        """Offsets in its text. Only the words that a model reads are cut, and as it reads them."""
+        layout, text = layout_of([doc], ignore), doc.text
+        starts, ends = (edges.tolist() for edges in token_edges(doc))
+        columns = layout.first_token, layout.last_token, layout.form_of
+        for first, last, number in zip(*(column.tolist() for column in columns), strict=True):
+            written = text[starts[first] : ends[last]]
+            if first == last and SOFT_HYPHEN not in written:
+                yield from (starts[first] + at for at in self._in_any(written))
+                continue
+            form = layout.forms[number]
+            spellings = {form, form.replace("-", "")}  # a hyphen at a line's end may be no part
+            if counts := {_n_letters(s[:at]) for s in spellings for at in self._in_any(s)} - {0}:
+                parts = (at for at in range(first, last + 1) if layout.kinds[at] < Kind.SPACE)
+                places = (at for part in parts for at in range(starts[part], ends[part]))
+                letters = [at for at in places if text[at].isalnum()]
+                if len(letters) == _n_letters(form):  # not so with a lost ligature
+                    yield from (letters[count - 1] + 1 for count in counts)
+
+    def _in_any(self, text: str) -> tuple[int, ...]:
+        return self._in_short(text) if len(text) <= LONGEST_PART else self.in_word(text)
 
     def in_word(self, text: str) -> tuple[int, ...]:
         return tuple(at for at, rule in _all_rules(text) if rule in self._rules)
@@ -72,6 +91,10 @@ def learn_cuts(edges: Sequence[Edge], tokens: Counter[str], n_entities: int) -> 
         twin = rule[0].swapcase() + rule[1:]
         rules |= {rule, twin} if made[twin] <= affixes[rule] else {rule}
     return rules
+
+
+def _n_letters(text: str) -> int:
+    return sum(map(str.isalnum, text))
 
 
 def _all_rules(text: str) -> Iterator[tuple[int, str]]:

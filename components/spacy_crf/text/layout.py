@@ -14,7 +14,7 @@ from ..crf.packing import joined
 from .breaks import find_breaks
 from .forms import FormTable, form_table
 from .joins import Join, Tokens, joins_over_debris, joins_over_lines, joins_over_markup
-from .marks import BORDER_KEY, INLINE_KEY, may_have_markup
+from .marks import BORDER_KEY, INLINE_KEY, SEAM_KEY, may_have_markup
 from .page import read_lines
 from .sentences import guess_starts
 from .words import Kind
@@ -162,6 +162,7 @@ def _with_markup(kinds: np.ndarray, norms: np.ndarray) -> np.ndarray:
     if may_have_markup(norms):
         kinds[norms == INLINE_KEY] = Kind.MARKUP
         kinds[norms == BORDER_KEY] = Kind.BORDER
+        kinds[norms == SEAM_KEY] = Kind.SPACE
     return kinds
 
 

@@ -11,8 +11,12 @@ from spacy.tokens import Doc
 
 INLINE = "\u200b"  # a zero-width space: the text reads on as if the token were not there
 BORDER = "\u2029"  # a paragraph separator: the token also ends the sentence
+SEAM = "\u200c"  # a non-joiner, for markup in a word that the model is to read as two
+SEAM_KEY = np.uint64(get_string_id(SEAM))
 INLINE_KEY, BORDER_KEY = np.uint64(get_string_id(INLINE)), np.uint64(get_string_id(BORDER))
-_INLINE_BYTES, _BORDER_BYTES = INLINE_KEY.tobytes(), BORDER_KEY.tobytes()
+_INLINE_BYTES, _BORDER_BYTES, _SEAM_BYTES = (
+    k.tobytes() for k in (INLINE_KEY, BORDER_KEY, SEAM_KEY)
+)
 
 
 class Mark(NamedTuple):
@@ -24,13 +28,13 @@ class Mark(NamedTuple):
 
 
 def is_markup(norms: np.ndarray) -> np.ndarray:
-    return (norms == INLINE_KEY) | (norms == BORDER_KEY)
+    return (norms == INLINE_KEY) | (norms == BORDER_KEY) | (norms == SEAM_KEY)
 
 
 def may_have_markup(norms: np.ndarray) -> bool:
     """On one sentence, this is several times as quick as `is_markup`."""
     data = norms.tobytes()
-    return _INLINE_BYTES in data or _BORDER_BYTES in data
+    return _INLINE_BYTES in data or _BORDER_BYTES in data or _SEAM_BYTES in data
 
 
 def marks_of(doc: Doc) -> list[Mark]:

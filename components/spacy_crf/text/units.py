@@ -23,11 +23,13 @@ UNIT = regex.compile(
 )
 UNSEEN = regex.compile(rf"[{DIRECTION_MARKS}]+|(?<!\w)[{_ZERO_WIDTH}]|[{_ZERO_WIDTH}](?!\w)")
 _SENTENCE_END = re.compile(
-    r"""[。｡！？۔॥։።။។៕๚๛][。｡！？!?]*+ (?P<closing>[」』）】》〉〕］”’)\]]*+) \s*+
+    r"""[。｡！？۔॥։།።။។៕๚๛][。｡！？!?]*+ (?P<closing>[」』）】》〉〕］”’"')\]]*+) \s*+
         (?P<next>[「『（【《〈〔［“‘]*+.)?""",
     re.VERBOSE,
 )
-_GOES_ON, _QUOTES_IN_JAPANESE = ",;:.!?，、；：。！？", "とっ"
+_GOES_ON = ",;:.!?，、；：。！？"
+# After a closing quote, "と" says who spoke, unless it starts a word of its own.
+_QUOTES_IN_JAPANESE = re.compile("っ|と(?!ころ|ても|もかく|にかく|りあえず|きどき|うとう)")
 # Several times as quick as the patterns above, which find nothing where this does not.
 _ANY = re.compile("[\u0589\u061c\u06d4\u0965\u0e00-\u17ff\u200b-\u200f\u202a-\U0003ffff]")
 _BLANK = regex.compile(rf"[\s\x1c-\x1f{DIRECTION_MARKS}{_ZERO_WIDTH}]*")
@@ -58,6 +60,7 @@ def mark_sentences(doc: Doc, text: str) -> None:
         first, stop = starts.searchsorted([end.start() + 1, end.end()])
         marks[first:stop] = -1
         after = end["next"] or _GOES_ON[0]
-        if after not in _GOES_ON and not (end["closing"] and after in _QUOTES_IN_JAPANESE):
+        is_quoted = end["closing"] and _QUOTES_IN_JAPANESE.match(text, end.start("next"))
+        if after not in _GOES_ON and not is_quoted:
             marks[starts.searchsorted(end.start("next"), "right") - 1] = 1
     doc.from_array(["SENT_START"], marks.view(np.uint64))  # type: ignore[arg-type]

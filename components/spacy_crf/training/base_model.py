@@ -13,6 +13,7 @@ from ..confidence import get_confidence
 from ..data.corpus import read_as_it_is, write_parts
 from ..data.labels import NO_ENTITY, LabelMap
 from ..data.notes import Place
+from ..data.origins import was_offered
 from ..entities import add_entities, entities_of
 from ..errors import InputError
 from ..layers.encoder import ENCODER_NAME
@@ -133,10 +134,11 @@ def fill_corpus(
     """Write each part with the base's labels filled in, and a card with the sources it gives."""
     base = load_base(model)
     corpus = {name: read_as_it_is(path, base) for name, path in parts.items()}
+    first = {name: [doc for doc in docs if not was_offered(doc)] for name, docs in corpus.items()}
     with Place(parts["train"]).blamed():
-        lacking = lacking_labels(base, corpus["train"], changes, fill)
+        lacking = lacking_labels(base, first["train"], changes, fill)
     sources = []
-    for name, docs in corpus.items():
+    for name, docs in first.items():
         # Dev too: or else the epoch that has forgotten most would score best.
         counts = _disagreement(base, docs, lacking & labels_of(docs), changes)
         annotated = {

@@ -156,3 +156,17 @@ def test_a_key_gives_a_name_one_pseudonym_in_every_record(redacted):
     assert pseudonym(NAME) != pseudonym(NAME, KEY[::-1])
     assert pseudonym("06-12345678") == pseudonym("06 1234 5678") != pseudonym("06-12345679")
     assert "anke" not in json.dumps(pseudonym(NAME)).lower()
+
+
+@pytest.mark.parametrize(
+    ("before", "address", "after"),
+    [
+        ("请联系", "a@b.cn", "谢谢"),
+        ("메일은 ", "a@b.kr", "입니다"),
+        ("中 ", "renée@b.be", " 文"),
+        ("写给 ", "张伟@例子.中国", " 吧"),
+    ],
+)
+def test_an_address_goes_whole_and_without_the_words_that_touch_it(before, address, after):
+    text = before + address + after
+    assert [text[start:end] for start, end, _ in find_contacts(text, "xx")] == [address]

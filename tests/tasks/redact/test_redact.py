@@ -55,6 +55,7 @@ def test_a_name_is_hidden_throughout_its_document(redacted, later, expected):
         ("Anke Peeters", "zei Pee-\nters, Pee\xadter\xads", "zei [PER], [PER]"),
         ("Anke Peeters", "de Peeters-\r\nwet", "de [PER]-\r\nwet"),
         ("Anke Pee-\nters", "zei Peeters", "zei [PER]"),
+        ("민수", "어제 민수도 왔다", "어제 [PER]도 왔다"),
         ("Els Dan", "Dan lacht dan", "[PER] lacht dan"),
         ("Søren Müller", "soren@b.be, mueller@b.be", "[PER], [PER]"),
         ("张伟", "我们见到张伟了", "我们见到[PER]了"),

@@ -2,20 +2,23 @@
 
 import html
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
+
+import regex
 
 from ..annotations import Annotation
 from ..marked import MarkedText, is_marked, texts_of
 from ..notes import Notes, Place
 from .base import File, Intake
 
-_NAME = r"[^\W\d][\w.:-]{0,60}+"
-_TAG = re.compile(
+_NAME = r"[^\W\d][\w.:-]{0,60}+"  # in `regex`, a word has its combining signs
+_TAG = regex.compile(
     rf"<START:(?P<opennlp>[^\s<>]{{1,60}})> ?| ?(?P<end><END>)|<[?!][^<>]*>"
     rf"|<(?P<closes>/?)(?P<name>{_NAME})(?P<rest>[\s=/][^<>]*)?>"
 )
-_CLOSING = re.compile(rf"</({_NAME})\s*>|<END>")
+_CLOSING = regex.compile(rf"</({_NAME})\s*>|<END>")
 _TYPE = re.compile(
     r"""(?:^|\s(?:type|label|category|tag)\s*)=\s*(?:["“”]([^"“”]+)|['‘’]([^'‘’]+)|([^\s"']+))""",
     re.IGNORECASE,
@@ -42,18 +45,24 @@ def fits_file(file: File) -> bool:
 def read_file(file: File, intake: Intake) -> list[Annotation]:
     text = file.take_text()
     closed = {name.casefold() for name in _CLOSING.findall(text)}
-    typed = {
-        tag["name"].casefold()
-        for tag in _TAG.finditer(text)
-        if tag["rest"] and _TYPE.search(tag["rest"]) and not _LAYOUT.fullmatch(tag["name"])
-    }
-    # A tag with a line to itself holds texts, and no entity.
-    alone = (_TAG.fullmatch(line.strip()) for line in text.split("\n"))
-    around = {tag["name"].casefold() for tag in alone if tag and tag["name"]}
-    names = (typed & closed) or closed - around
+    names = _marking(text, closed)
     texts = _documents(text, file) or texts_of(text, file.path, _CLOSING)
     found = (_read(own, place, names, closed, intake.notes) for place, own in texts)
     return [annotation for annotation in found if annotation.text]
+
+
+def _marking(text: str, closed: set[str]) -> set[str]:
+    """The names of the tags that mark entities. The others hold texts, or facts about them."""
+    opening = [tag for tag in _TAG.finditer(text) if tag["name"] and not tag["closes"]]
+    opening = [tag for tag in opening if not _LAYOUT.fullmatch(tag["name"])]
+    counts = Counter(tag["name"].casefold() for tag in opening)
+    # A tag that mostly has a line to itself holds texts.
+    lines = (_TAG.fullmatch(line.strip()) for line in text.split("\n"))
+    alone = Counter(t["name"].casefold() for t in lines if t and t["name"] and not t["closes"])
+    names = {name for name in closed if 2 * alone[name] <= counts[name]}
+    # Beside MUC's <ENAMEX TYPE="PER">, a plain <HEADLINE> is no entity.
+    typed = Counter(tag["name"].casefold() for tag in opening if _TYPE.search(tag["rest"] or ""))
+    return {name for name in closed if 0 < typed[name] == counts[name]} or names
 
 
 def _documents(text: str, file: File) -> list[tuple[Place, str]]:
@@ -78,7 +87,10 @@ def _read(marked: str, first: Place, names: set[str], closed: set[str], notes: N
         if tag is None or not (given := tag["name"] or tag["opennlp"] or tag["end"]):
             continue
         name = tag["name"].casefold() if tag["name"] else ""
-        if tag["name"] and (_LAYOUT.fullmatch(given) or name in closed - names):
+        is_prose = "=" not in (rest := tag["rest"] or "") and rest.strip(" /")  # "a <b and c> d"
+        if tag["name"] and is_prose and name not in closed:
+            text.add(tag[0])
+        elif tag["name"] and (_LAYOUT.fullmatch(given) or name in closed - names):
             notes.add(f"left out {{}} tag(s) <{given}> as layout", place, not tag["closes"])
             text.add("\n" if name == "br" else "")
         elif tag["name"] and (name not in closed or (tag["rest"] or "").endswith("/")):
@@ -99,7 +111,7 @@ def _read(marked: str, first: Place, names: set[str], closed: set[str], notes: N
     return text.finish()
 
 
-def _pieces(marked: str, place: Place) -> Iterator[tuple[str, re.Match[str] | None, Place]]:
+def _pieces(marked: str, place: Place) -> Iterator[tuple[str, regex.Match[str] | None, Place]]:
     """Each tag with the text before it, and then the rest."""
     done = counted = 0
     for tag in _TAG.finditer(marked):

@@ -1,8 +1,9 @@
 """Text with its entities in brackets: Rasa's `[Oslo](city)`, or MASSIVE's `[city : Oslo]`."""
 
 import json
-import re
 from collections.abc import Iterable
+
+import regex
 
 from ..annotations import Annotation
 from ..json_records import fields_of
@@ -10,16 +11,16 @@ from ..marked import MarkedText, is_marked, texts_of
 from ..notes import Place
 from .base import File, Intake
 
-_LABEL = r"[^\W\d][\w. -]{0,60}"
+_LABEL = r"[^\W\d][\w. /&-]{0,60}"  # in `regex`, a word has its combining signs
 _OBJECT = r'\{\s*["“][^{}\n]*\}'
-MARK = re.compile(
+MARK = regex.compile(
     r"\[(?P<text>[^\[\]\n]+)\]"
     # A link of Markdown is no entity.
     rf"(?:\((?!mailto:|www\.)(?P<label>{_LABEL})(?::(?!//)[^()\n]*)?\)"
     rf"|(?P<json>{_OBJECT}|\[{_OBJECT}(?:,\s*{_OBJECT})*\]))"
 )
-_SLOT = re.compile(rf"\[(?P<label>{_LABEL}) : (?P<text>[^\[\]\n]+)\]")
-_UNFINISHED = re.compile(rf"\](?:\({_LABEL}(?:\)|$)|\{{)")
+_SLOT = regex.compile(rf"\[(?P<label>{_LABEL}) : (?P<text>[^\[\]\n]+)\]")
+_UNFINISHED = regex.compile(rf"\](?:\({_LABEL}(?:\)|$)|\{{)")
 
 
 def fits_file(file: File) -> bool:
@@ -32,12 +33,12 @@ def read_file(file: File, intake: Intake) -> list[Annotation]:
 
 
 def read_texts(
-    texts: Iterable[tuple[Place, str]], mark: re.Pattern[str] = MARK
+    texts: Iterable[tuple[Place, str]], mark: regex.Pattern[str] = MARK
 ) -> list[Annotation]:
     return [_read(text, place, mark) for place, text in texts if text.strip()]
 
 
-def _read(marked: str, place: Place, mark: re.Pattern[str]) -> Annotation:
+def _read(marked: str, place: Place, mark: regex.Pattern[str]) -> Annotation:
     text, done = MarkedText(place), 0
     for found in mark.finditer(marked):
         text.add(marked[done : found.start()])
@@ -55,7 +56,7 @@ def _read(marked: str, place: Place, mark: re.Pattern[str]) -> Annotation:
     return annotation
 
 
-def _labels(found: re.Match[str], place: Place) -> list[str]:
+def _labels(found: regex.Match[str], place: Place) -> list[str]:
     if found["label"]:
         return [found["label"].strip()]
     try:

@@ -11,12 +11,12 @@ from spacy.vocab import Vocab
 
 from ...errors import InputError
 from ...text.parts_of_speech import UNIVERSAL_TAGS
+from ...text.spacing import Spaces, spaces_in, spaces_of
 from ..alignment import CharSpan, set_entities, spans_of
 from ..docs import TaggedSentence, cut_into_docs, entities_in, make_doc, tagged_sentences
 from ..labels import NO_ENTITY
 from ..notes import Notes, Place
 from ..options import Reading
-from ..spacing import Spaces, spaces_in, spaces_of
 from ..spans import report_faults
 from ..tables.columns import ColumnFile
 from ..tables.rows import find_rows

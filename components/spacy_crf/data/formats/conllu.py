@@ -12,9 +12,9 @@ from spacy.tokens import Doc
 
 from ...errors import InputError
 from ...text.parts_of_speech import UNIVERSAL_TAGS
+from ...text.spacing import spaces_in
 from ..docs import TaggedSentence, cut_into_docs, make_doc
 from ..notes import Place
-from ..spacing import spaces_in
 from ..tables.rows import TEXT_COMMENT
 from ..tags import UNKNOWN, is_known_tag, parse_tag
 from .base import File, Intake

@@ -6,12 +6,12 @@ from typing import Any
 from spacy.tokens import Doc
 
 from ...errors import InputError
+from ...text.spacing import spaces_of
 from ..alignment import CharSpan, set_entities
 from ..json_records import Records, fields_of, list_in, quoted, whole_number
 from ..labels import NO_ENTITY
 from ..notes import Place
 from ..origins import set_fields, set_origin
-from ..spacing import spaces_of
 from ..spans import Faults, report_faults
 from .base import Intake
 from .json_spans import has_spans

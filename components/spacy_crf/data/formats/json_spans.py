@@ -1,5 +1,6 @@
 """JSON with spans: Prodigy, doccano, `Doc.to_json`, and spaCy's (text, entities) pairs."""
 
+import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -26,6 +27,7 @@ _OTHER_VIEWS = "classification", "choice"
 _DOCCANO_KEYS = {"comments", "annotation_approver"}
 # Ours. The tools have no place for these, but keep the fields that they import.
 UNKNOWN_KEY, EDGES_KEY = "unknown", "edges_in_words"
+_PREDICTED_KEY = "digest_of_predictions"
 _OF_PRODIGY = {
     "_input_hash",
     "_task_hash",
@@ -36,7 +38,7 @@ _OF_PRODIGY = {
 }
 # These describe the text or its annotation, which a writer does anew.
 _OF_THE_ANNOTATION = {"text", "tokens", "sents", "relations", "answer", "partial", "spans_key"}
-_OF_THE_ANNOTATION |= {EDGES_KEY}
+_OF_THE_ANNOTATION |= {EDGES_KEY, _PREDICTED_KEY}
 OVERLAPS_IN_DOCCANO = (
     "{} text(s) have spans that overlap. doccano drops those unless its project is made with "
     '"Allow overlapping spans"'
@@ -156,6 +158,8 @@ def _annotation(fields: dict[str, Any], place: Place, predicted: bool) -> Annota
         may_be_unseen=is_like_doccano
         and bool(place.line)
         and not (predicted or "answer" in fields),
+        is_unchanged=_PREDICTED_KEY in fields
+        and fields[_PREDICTED_KEY] == _digest(mark[:3] for mark in marks),
         annotator=str(person or "") if "_input_hash" in fields else None,
     )
 
@@ -207,7 +211,11 @@ def _with_offsets(fields: dict[str, Any], key: str) -> list[dict[str, Any]]:
     ]
 
 
-def doccano_records(docs: Iterable[Doc]) -> Iterator[dict[str, Any]]:
+def _digest(spans: Iterable[Iterable[Any]]) -> str:
+    return f"x{zlib.crc32(ascii(sorted(map(tuple, spans))).encode()):08x}"
+
+
+def doccano_records(docs: Iterable[Doc], are_predictions: bool = False) -> Iterator[dict[str, Any]]:
     """doccano counts as its browser does. "Comments" shows that when the file is read again."""
     for number, doc in enumerate(docs, 1):
         at = places_in(doc.text, Unit(utf_16=True)).tolist()
@@ -215,6 +223,8 @@ def doccano_records(docs: Iterable[Doc]) -> Iterator[dict[str, Any]]:
         carried = {"id": number, "text": doc.text, "Comments": []} | carried_fields(doc, at)
         if "label" in carried:  # the class of the whole text
             carried["input_label"] = carried.pop("label")
+        if are_predictions:  # doccano shows and exports them as annotations
+            carried[_PREDICTED_KEY] = _digest(spans)
         yield carried | {"label": spans} | note_of(doc)
 
 

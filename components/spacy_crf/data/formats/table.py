@@ -133,6 +133,7 @@ FORMATS = (
         Target.doccano,  # read as `prodigy` is
         writer=Writer(
             records=json_spans.doccano_records,
+            predictions=partial(json_spans.doccano_records, are_predictions=True),
             is_array=False,
             note_on_overlaps=json_spans.OVERLAPS_IN_DOCCANO,
         ),

@@ -14,11 +14,11 @@ from spacy.tokens import Doc
 
 from ...errors import InputError
 from ...extras import require_extra
+from ...text.spacing import spaces_in, with_space_tokens
 from ..docs import TaggedSentence, cut_into_docs, make_doc, tagged_sentences
 from ..json_records import Records, fields_of, list_in, to_json
 from ..notes import Place
 from ..origins import fields_in, set_fields
-from ..spacing import spaces_in, with_space_tokens
 from ..spellings import usual_spellings
 from ..tags import UNKNOWN, read_tags
 from ..text import read_bytes

@@ -9,9 +9,9 @@ from functools import cached_property
 from pathlib import Path
 
 from ...errors import InputError
+from ...text.spacing import with_space_tokens
 from ..labels import LabelMap
 from ..notes import Place
-from ..spacing import with_space_tokens
 from ..tags import is_known_tag, parse_tag, prefix_of, read_tags
 from . import headings
 from .cells import Row

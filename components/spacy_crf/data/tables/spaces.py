@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from itertools import islice, pairwise
 
-from ..spacing import Spaces, spaces_in
+from ...text.spacing import Spaces, spaces_in
 from . import headings
 from .cells import Row
 from .columns import ColumnFile

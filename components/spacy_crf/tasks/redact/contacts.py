@@ -1,16 +1,24 @@
 """Finds e-mail addresses, phone numbers and bank numbers."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 
+import regex
+
+from ...text.scripts import UNSPACED
 from .repeats import Hidden
 
 EMAIL, PHONE, BANK = CONTACTS = "EMAIL", "PHONE", "BANK"
 
-_EMAIL = re.compile(
+_ANY_EMAIL = (
     r"(?<![\w.+-])\w(?:[\w.+-]|(?<=\w)['’](?=\w)){0,63}?(?:@|%40|&#64;|&#x40;|&commat;)"
     r"[\w-]++(?:\.[\w-]++)++"
 )
+_EMAIL = re.compile(_ANY_EMAIL)
+# Chinese has no space around an address, and Korean none before a particle.
+_EMAIL_IN_ASCII = re.compile(_ANY_EMAIL, re.ASCII)
+_SYLLABLE = regex.compile(rf"[{UNSPACED}\p{{Hangul}}]")
 _GAP = "[ \u00a0\u202f.-]"
 _MAY_BE_IBAN = re.compile(
     rf"(?<![A-Za-z0-9])(?=([A-Za-z]{{2}} ?[0-9]{{2}}(?:{_GAP}?[A-Za-z0-9]){{11,30}}))"
@@ -45,10 +53,25 @@ _DECIMAL = re.compile(r"\d+\.\d+")
 
 def find_contacts(text: str, lang: str) -> list[Hidden]:
     """Of two that overlap, the earlier in the list has the right label."""
-    found = [Hidden(*match.span(), EMAIL) for match in _EMAIL.finditer(text)]
+    found = list(_addresses(text))
     if any(map(str.isdigit, text)):
         found += [*_bank_numbers(text), *_phone_numbers(text, lang)]
     return found
+
+
+def _addresses(text: str) -> Iterator[Hidden]:
+    plain = _EMAIL_IN_ASCII.finditer(text) if _SYLLABLE.search(text) else ()
+    inner = [match.span() for match in plain if _is_set_off(text, *match.span())]
+    yield from (Hidden(*extent, EMAIL) for extent in inner)
+    for match in _EMAIL.finditer(text):
+        if bisect_left(inner, (match.start(),)) == bisect_left(inner, (match.end(),)):
+            yield Hidden(*match.span(), EMAIL)
+
+
+def _is_set_off(text: str, start: int, end: int) -> bool:
+    """As "renée@b.be" does not start after its "é"."""
+    beside = text[max(start - 1, 0) : start] + text[end : end + 1]
+    return not any(map(str.isalnum, _SYLLABLE.sub("", beside)))
 
 
 def _bank_numbers(text: str) -> Iterator[Hidden]:

@@ -10,7 +10,7 @@ from spacy.util import get_lang_class
 
 from ...pipeline.candidates import CANDIDATES_KEY, entities_as_candidates, likely_spans
 from ...text.marks import is_markup
-from .folding import FoldedWord, Words
+from .folding import FoldedWord, Words, fold
 from .repeats import Hidden, HiddenNames
 
 _LIKELY = 0.2  # a span with this chance goes whole, if any of it goes
@@ -70,6 +70,8 @@ class Passage:
                 words = [
                     w for at in read for w in self.words.within(self._starts[at], self._ends[at])
                 ]
+                if words and words[-1].end > end:  # a particle or the rest of a compound follows
+                    words[-1] = FoldedWord(at := words[-1].start, end, fold(self.text[at:end]))
                 yield self._trimmed(start, end, label), words
 
     def _trimmed(self, start: int, end: int, label: str) -> Hidden:

@@ -19,6 +19,7 @@ _ATTRIBUTE = re.compile(r"[\w-]*='?|'")
 _SHORTEST_LOGIN = 5
 _SHORTEST_INSIDE = 3  # letters, of a name that is looked for inside an address's words
 _LONGEST_PHRASE = 8  # words
+_HANGUL, _LONGEST_STEM = regex.compile(r"\p{Hangul}"), 20
 _CAPITALISED = regex.compile(r"\p{Lu}[\p{Ll}\p{M}]+")
 _STARTS_A_SENTENCE = re.compile(r"""(^|[.!?:\n])[\s"'“‘(-]*$""")
 
@@ -94,6 +95,8 @@ class HiddenNames:
         for at, (start, end, folded) in enumerate(words):
             if label := self._as_word(folded) or self._inside(text[start:end]):
                 yield Hidden(start, end, label)
+            elif stem := self._before_a_particle(text, start, end):
+                yield stem
             elif folded in self._common and text[start].isupper():
                 label, is_last = self._common[folded]
                 opens = _STARTS_A_SENTENCE.search(text[max(start - 8, 0) : start])
@@ -109,6 +112,14 @@ class HiddenNames:
     def _as_word(self, folded: str) -> str | None:
         label = self._parts.get(folded) or self._parts.get(folded.removesuffix("s"))
         return label or self._logins.get(folded)
+
+    def _before_a_particle(self, text: str, start: int, end: int) -> Hidden | None:
+        """Korean writes them onto a name, and has more than any corpus shows."""
+        if _HANGUL.match(text, start):
+            for stop in range(min(end - 1, start + _LONGEST_STEM), start + 1, -1):
+                if label := self._parts.get(fold(text[start:stop])):
+                    return Hidden(start, stop, label)
+        return None
 
     def _inside(self, word: str) -> str | None:
         """Of one such as BriefPeeters."""

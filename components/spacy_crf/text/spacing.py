@@ -5,12 +5,13 @@ from itertools import groupby, pairwise
 
 import regex
 
-from ..text.scripts import has_unspaced
+from .scripts import has_unspaced
 
 # Whether a space follows each word. None where that is not known.
 Spaces = Sequence[bool | None]
 
 _THAI = regex.compile(r"\p{Thai}")
+_HANGUL = regex.compile(r"\p{Hangul}")
 _FOR_A_SPACE = {"_", "<_>", "<space>"}  # in Thai corpora
 _WIDE_PUNCTUATION = regex.compile(r"[[\u3000-\u303f\uff01-\uff65]--\w]|[”’…。།។။]", regex.V1)
 _WORD_CHARACTER = regex.compile(r"[\p{L}\p{N}\p{M}]")
@@ -69,6 +70,7 @@ def _is_unspaced(words: Sequence[str], otherwise: bool = False) -> bool:
     n_unspaced = sum(min(len(word), 2) for word in words if has_unspaced(word))
     others = (word for word in words if word[0].isalpha() and not has_unspaced(word))
     n_others = sum(1 if single else len(list(run)) for single, run in groupby(others, _is_single))
+    n_others += sum(map(bool, map(_HANGUL.match, words)))  # Korean has spaces around Han too
     if otherwise:
         return n_unspaced > 0 or all(map(_is_single, words)) or n_others == 0
     return n_unspaced > n_others
