@@ -56,8 +56,8 @@ def list_alone(lang: str, names: Counter[tuple[str, str]]) -> Language:
 def measured(corpus: SmallCorpus, scored: str, size: int | None) -> dict[str, float]:
     names = write_inputs(corpus, folder := FOLDER / corpus.name)
     if not (model := folder / "model").exists():
-        inputs = {"names": folder / "names.csv", "text": folder / "text.jsonl"}
-        api.train(None, lang=corpus.lang, **inputs).to_disk(model)
+        listed, text = folder / "names.csv", folder / "text.jsonl"
+        api.train(None, lang=corpus.lang, names=listed, text=text).to_disk(model)
     data = corpus.cut(ASSETS, scored, folder / f"{scored}.conll", size)
     ruler = api.evaluate(list_alone(corpus.lang, names), data, raw_text=True)
     ours = api.evaluate(model, data, raw_text=True, train=folder / "train.conll")

@@ -5,6 +5,7 @@ from spacy.tokens import Span
 
 from spacy_crf import api
 from spacy_crf.bulk.records import Record, RecordPlace
+from spacy_crf.choices import Target
 from spacy_crf.entities import entities_of, set_group
 from spacy_crf.pipeline.candidates import CANDIDATES_KEY
 from spacy_crf.tasks.audit import Audit, Opinion
@@ -42,7 +43,8 @@ def test_select_keeps_every_entity_whole_in_its_export():
     (pool := Pool(100, "text")).add(fields | {"passages": passages})
     (passage,) = pool.choose()
     assert passage.doubts == {"bank": 0.03, "van": 0.03, "gent": 0.19}
-    assert [span.text for span in entities_of(as_docs([passage])[0])] == ["Bank van Gent", "Gent"]
+    (doc,) = as_docs([passage], spacy.blank("nl"), Target.label_studio)
+    assert [span.text for span in entities_of(doc)] == ["Bank van Gent", "Gent"]
 
 
 def test_audit_weighs_a_suspect_against_its_own_label():

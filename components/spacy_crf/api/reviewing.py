@@ -113,8 +113,10 @@ def select(
 
     Returns the passages, the best first. It writes a file only if you name one.
     """
+    from ..bulk.tagger import language_of
     from ..bulk.texts import Texts
     from ..data.destinations import destinations_for
+    from ..data.language import new_pipeline
     from ..data.write import choose_target, write_corpus
     from ..pipeline.loading import on_disk
     from ..tasks.select import Doubts, Pool, as_docs
@@ -125,11 +127,12 @@ def select(
     pool = Pool(words, options.text_field)
     with on_disk(model) as name:
         raw.run(name, task=Doubts()).send_to(pool.add)
+        nlp = new_pipeline(language_of(name))
     if not (chosen := pool.choose()):
         raise InputError(
             "the model is in doubt about no passage that fits in --words. It must give "
             "probabilities, as this library's models do"
         )
     if output and target:
-        write_corpus(as_docs(chosen, target), Path(output), target, as_predictions=True)
+        write_corpus(as_docs(chosen, nlp, target), Path(output), target, as_predictions=True)
     return [{k: v for k, v in each._asdict().items() if k != "doubts"} for each in chosen]

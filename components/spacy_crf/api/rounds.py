@@ -1,5 +1,7 @@
 """The steps of a project's rounds of annotation: `gather`, `offer` and `progress`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,6 +13,18 @@ from .declaring import takes
 
 Project = Annotated[Path, Argument("The project's folder.")]
 Trained = Annotated[Path, Option("The folder of the project's model.")]
+
+
+@contextmanager
+def _options_go_in(variable: str) -> Iterator[None]:
+    """`spacy project run` passes no option on to its steps."""
+    try:
+        yield
+    except InputError as error:
+        if " --" not in error.cause:
+            raise
+        cause = f"{error.cause}\nWrite such an option in project.yml, as the value of {variable}."
+        raise InputError(cause, error.path, error.line) from None
 
 
 @takes(Reading)
@@ -26,7 +40,8 @@ def gather(
     """A step of projects: add the exports in the folder `annotations` to the corpus."""
     from ..tasks.rounds.gather import gather
 
-    gather(project, list(filter(None, parts.split(","))), prelabelled, Reading(**reading))
+    with _options_go_in("annotation_options"):
+        gather(project, list(filter(None, parts.split(","))), prelabelled, Reading(**reading))
 
 
 @takes()
@@ -51,9 +66,9 @@ def offer(
         advice = "put your documents there, or name them with --vars.text"
         raise InputError(f"no such file or folder; {advice}", text)
     wanted = task.Wanted(words, test_share, searched_words, Target(to))
-    return task.offer(
-        project, model, text, wanted, text_field=text_field, input_format=input_format
-    )
+    how = {"text_field": text_field, "input_format": input_format}
+    with _options_go_in("round_options"):
+        return task.offer(project, model, text, wanted, **how)
 
 
 @takes()

@@ -91,10 +91,7 @@ def label(
 
     Returns the counts.
     """
-    from spacy.vocab import Vocab
-
     from ..bulk.texts import Texts
-    from ..data.formats.docbin import read_docbin
     from ..pipeline.loading import on_disk
     from ..tasks.distill.run import PART_SIZE, claim_labelled, label_texts, writer_for
 
@@ -104,7 +101,6 @@ def label(
     texts = Texts(text, RunOptions(**reading), Path(output))
     destinations = texts.destinations(teacher, train, dev, test, files=[config, random])
     claim_labelled(Path(output), destinations)
-    drawn = read_docbin(Path(random), Vocab()) if random else []  # none before the first round
-    writer = writer_for(Path(config), train, [dev, test, drawn or None], map)
+    writer = writer_for(Path(config), train, [dev, test], map, random)
     with on_disk(teacher) as model:
         return asdict(label_texts(model, texts, writer, Path(output)))

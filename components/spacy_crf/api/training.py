@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 @takes_fields_of(InitOptions)
 def init(folder: str | Path, data: "Data | None" = None, **keywords: Any) -> dict[str, Any]:
-    """Write a spaCy project that turns your corpus, or names and text, into a wheel.
+    """Write a spaCy project that turns your data into a wheel.
 
     Returns the package's `name`, and the `docs` that were read.
     """

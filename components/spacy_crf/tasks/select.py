@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
-import spacy
+from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..bulk.formats import listed
@@ -137,12 +137,15 @@ class Pool:
 
 
 def as_docs(
-    passages: list[SelectedPassage], target: Target, unmarked: Container[str] = ()
+    passages: list[SelectedPassage], nlp: Language, target: Target, unmarked: Container[str] = ()
 ) -> list[Doc]:
-    """With the model's entities, the text around each, and a note of where it stood."""
+    """With the model's entities, the text around each, and a note of where it stood.
+
+    In Prodigy, only whole tokens of `nlp` can be marked.
+    """
     records = ({"text": each.text, "entities": each.entities} for each in passages)
     source = Source(records, Reading(offsets=Offsets.characters))
-    docs = source.read(spacy.blank("xx"), scored=True, predicted_column=-1)
+    docs = source.read(nlp, scored=True, predicted_column=-1)
     for doc, each in zip(docs, passages, strict=True):
         advice = ". Nothing is marked for you in this one" if each.text in unmarked else ""
         set_note(doc, f"{each.id}, from character {each.start}{advice}")

@@ -32,7 +32,7 @@ def test_odd_paths_and_reading_options_reach_the_convert_step(tmp_path, monkeypa
     project = tmp_path / "a 'new' $project"
     invoke("init", project, "--lang", "pl", "--data", data, *options)
     monkeypatch.chdir(project)
-    (script,) = load_project_config(project)["commands"][0]["script"]
+    script, _ = load_project_config(project)["commands"][0]["script"]
     invoke(*shlex.split(script)[3:])
     docs = read_corpus(project / "corpus", blank_pipeline("pl"))
     assert sorted(entity.text for doc in docs for entity in doc.ents) == ["Kraków", "Łódź"]
@@ -61,7 +61,7 @@ def test_an_empty_working_folder_is_filled_in_place(tmp_path, monkeypatch):
     invoke("init", ".", "--lang", "nl", "--data", SAMPLE)
     names = {path.name for path in Path().iterdir()}
     files = {"README.md", "card.json", "config.cfg", "project.yml", "student.cfg", "student.json"}
-    assert names == {".git", "assets", *files}
+    assert names == {".git", "assets", "annotations", *files}
     with pytest.raises(InputError, match="is not empty"):
         invoke("init", ".", "--lang", "nl", "--data", SAMPLE)
 

@@ -101,6 +101,34 @@ def test_what_a_match_teaches(pairs, text, expected):
 
 
 @pytest.mark.parametrize(
+    ("name", "written"),
+    [
+        *(("Grey Heron", f"Grey{gap}Heron") for gap in ("\n", "\r\n", "\xa0", "  ", " \n ")),
+        ("O'Neill Lines", "O’Neill Lines"),
+        ("Zoë", "Zoe\u0308"),
+        ("Saltmere", "Salt\xadmere"),
+        ("hepatitis B", "hepatitis B"),
+        ("Acme Inc", "Acme Inc"),
+        ("Acme Inc.", "Acme Inc."),
+    ],
+)
+def test_a_name_is_found_however_it_is_typed(name, written):
+    text = f"We saw {written.removesuffix('.')}."
+    names = name_list([(name, "A"), ("Heron", "B")])
+    assert names.judged(names.counted(names.find(NLP(text)))) == [(7, 7 + len(written), "A", 1.0)]
+
+
+def test_patterns_that_spell_out_words_find_what_a_matcher_does():
+    patterns = [[{key: "new"}, {key: "york"}] for key in ("LOWER", "ORTH", "TEXT")]
+    doc = NLP("New York, new york, new\n\nyork")
+    for pattern in [*patterns, [{"LOWER": "New"}]]:
+        (matcher := spacy.matcher.Matcher(NLP.vocab)).add("A", [pattern])
+        expected = [(span.start_char, span.end_char) for span in matcher(doc, as_spans=True)]
+        assert [match[:2] for match in name_list([(pattern, "A")]).find(doc)] == expected
+    assert not name_list([("new york", "A")]).find(doc[-3:].as_doc())
+
+
+@pytest.mark.parametrize(
     ("opinion", "expected"),
     [
         ((13, 17, "B", 0.01), "Jan/A"),

@@ -67,6 +67,8 @@ def write_configs(plan: Plan, folder: Path, root: Path = Path()) -> dict[str, Co
     if plan.passages:
         (folder / TEXT).mkdir()
         srsly.write_jsonl(folder / TEXT / "sample.jsonl", map(Excerpt._asdict, plan.passages))
+    if options.prelabels:  # its annotated data is too little to teach on, and may be none
+        return {"config.cfg": config}
     if plan.is_fine_tuned or plan.choice.is_accurate:
         return {"config.cfg": config, "student.cfg": recipes.student(fast), "fast.cfg": fast}
     return {"config.cfg": config, "student.cfg": recipes.student(config)}

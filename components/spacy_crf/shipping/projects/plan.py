@@ -170,8 +170,9 @@ def _passages(options: ProjectOptions, lang: str) -> list[Excerpt]:
     if not options.text:
         return []
     size = BYTES_TO_SEARCH if options.prelabels else _BYTES_OF_TEXT
-    how = {"text_field": options.text_field, "input_format": options.input_format}
-    return excerpts_of(options.text, lang, size, **how)
+    return excerpts_of(
+        options.text, lang, size, text_field=options.text_field, input_format=options.input_format
+    )
 
 
 def excerpts_of(
@@ -182,7 +183,7 @@ def excerpts_of(
     sources = Texts(text, reading, None).sources
     excerpts, is_all = sample_passages(sources, reading, most_bytes, seed)
     if not excerpts:
-        raise InputError("holds no text that could be read", text)
+        raise InputError("holds no text that could be read; see --text-field", text)
     if not is_all:
         say(f"{text}: {len(excerpts):,} of its passages are drawn at random.")
     return excerpts

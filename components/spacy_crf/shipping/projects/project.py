@@ -60,7 +60,8 @@ def _write_files(plan: Plan, folder: Path) -> None:
     evaluates = not plan.options.prelabels or bool({"dev", "test"} & plan.parts.keys())
     card = project_card(plan) | ({"scored_on": scores} if evaluates else {})
     srsly.write_json(folder / "card.json", card)
-    srsly.write_json(folder / "student.json", student_card(plan))
+    if "student.cfg" in configs:
+        srsly.write_json(folder / "student.json", student_card(plan))
     if "fast.cfg" in configs:
         srsly.write_json(folder / "cascade.json", cascade_card(plan))
     of_base = {"map": str(plan.base_map), "fill": plan.options.fill or ""}
@@ -93,7 +94,7 @@ def _write_files(plan: Plan, folder: Path) -> None:
         "fits_8_bits": plan.fits_8_bits,
         "length": config["initialize"]["after_init"],
         "fast_length": configs.get("fast.cfg", config)["initialize"]["after_init"],
-        "student": configs["student.cfg"],
+        "student": configs.get("student.cfg"),
         "component": config["nlp"]["pipeline"][-1],
     }
     templates = jinja2.Environment(

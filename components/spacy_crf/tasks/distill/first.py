@@ -2,6 +2,7 @@
 
 import logging
 import tempfile
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -111,10 +112,12 @@ def prelabel(
     docs = [labelled(doc, own) for doc, own in zip(docs, found, strict=True)]
     if not (count := sum(len(doc.ents) for doc in docs)):
         raise InputError("is sure of no entity in the text that --map keeps", labellers.teacher)
+    by_label = Counter(entity.label_ for doc in docs for entity in doc.ents).most_common()
+    say(f"Found in {size}: {', '.join(f'{n:,} {label}' for label, n in by_label)}.")
     if count < _FEW:
         logger.warning("Only %d entities are found in the text; add names or text", count)
     elif names:
-        say(f"{count:,} entities are found in {size}. Two models now look for those that lack.")
+        say("Two models now look for the names that the list lacks.")
         triples = zip(docs, found, _second_opinions(docs, config, threads), strict=True)
         docs = [
             labelled(nlp.tokenizer(d.text), merged(own, raised(more))) for d, own, more in triples

@@ -1,7 +1,8 @@
 """Finds the names of a list in a text, and tells the sure matches from the doubtful ones."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from spacy.language import Language
@@ -12,12 +13,22 @@ from ...entities import outermost
 from ...layers.download import first_line
 from ...pipeline.candidates import Candidate
 from ...pipeline.sentencizer import split_sentences
+from ...text.cutting import token_edges
+from ...text.layout import layout_of
 from .names import Name
 
 DOUBTFUL = 0.5  # neither sure enough to be taught, nor to be outside
 _ABBREVIATION = 5  # letters. In small ones, ALL and AIDS are other words
+_BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 
 Words = tuple[str, ...]
+
+
+class _Word(NamedTuple):
+    form: str
+    start: int
+    end: int
+    opens_sentence: bool
 
 
 class Match(NamedTuple):
@@ -33,18 +44,23 @@ class NameList:
     """First all of the text is `counted`. Only then can `judged` know how it writes each name."""
 
     def __init__(self, names: Sequence[Name], nlp: Language):
-        self._strings = nlp.vocab.strings
+        self._vocab = nlp.vocab
         self._phrases = PhraseMatcher(nlp.vocab, attr="LOWER")
         self._patterns = Matcher(nlp.vocab, validate=True)
+        # For patterns that only spell out words. A Matcher's time grows with their number.
+        self._plain = {key: PhraseMatcher(nlp.vocab, attr=key) for key in ("LOWER", "ORTH", "TEXT")}
         # By a name in small letters: the labels of each way in which the list writes it.
         self._listed: dict[Words, dict[Words, set[str]]] = defaultdict(lambda: defaultdict(set))
         self._mid_sentence: Counter[Words] = Counter()
         self._loose: set[str] | None = None
         for name in names:
             if isinstance(name.pattern, str):
-                words = _words(doc := nlp.tokenizer(name.pattern))
-                self._phrases.add("name", [doc])
+                words = tuple(word.form for word in _words_in(nlp.tokenizer(name.pattern)))
+                self._phrases.add("name", [Doc(nlp.vocab, list(words))])
                 self._listed[_small(words)][words].add(name.label)
+            elif key := _only_key(name.pattern, self._plain):
+                spelt = [token[key] for token in name.pattern]
+                self._plain[key].add(name.label, [Doc(nlp.vocab, spelt)])
             else:
                 self._add_pattern(name, nlp)
 
@@ -59,18 +75,30 @@ class NameList:
 
     def find(self, doc: Doc) -> list[Match]:
         split_sentences([doc])
-        labels: dict[tuple[int, int], set[str]] = {hit[1:]: set() for hit in self._phrases(doc)}
-        for key, start, end in self._patterns(doc) if len(self._patterns) else ():
-            labels.setdefault((start, end), set()).add(self._strings[key])
-        matches = []
+        return [*self._of_patterns(doc), *self._of_phrases(doc)]
+
+    def _of_patterns(self, doc: Doc) -> Iterator[Match]:
+        labels = defaultdict(set)
+        matchers: list[Matcher | PhraseMatcher] = [self._patterns, *self._plain.values()]
+        for matcher in filter(len, matchers):
+            for key, start, end in matcher(doc):
+                labels[start, end].add(self._vocab.strings[key])
         for (start, end), own in labels.items():
             span = doc[start:end]
-            before = doc[start - 1]
-            opens = bool(span[0].is_sent_start) or before.is_quote or before.text == ":"
-            is_stop = len(span) == 1 and span[0].is_stop
-            extent = span.start_char, span.end_char
-            matches.append(Match(*extent, _words(span), frozenset(own), opens, is_stop))
-        return matches
+            words = tuple(token.text for token in span)
+            yield Match(span.start_char, span.end_char, words, frozenset(own), False, False)
+
+    def _of_phrases(self, doc: Doc) -> Iterator[Match]:
+        words, text = _words_in(doc), doc.text
+        read = Doc(self._vocab, [word.form for word in words])
+        for _, first, stop in self._phrases(read):
+            start, end = words[first].start, words[stop - 1].end
+            if not _BLANK_LINE.search(text, start, end):
+                before = read[first - 1]
+                opens = words[first].opens_sentence or before.is_quote or before.text == ":"
+                is_stop = stop - first == 1 and read[first].is_stop
+                forms = tuple(word.form for word in words[first:stop])
+                yield Match(start, end, forms, frozenset(), opens, is_stop)
 
     def counted(self, matches: list[Match]) -> list[Match]:
         self._mid_sentence.update(match.words for match in matches if not match.opens_sentence)
@@ -126,8 +154,28 @@ class NameList:
         return self._loose
 
 
-def _words(tokens: Iterable) -> Words:
-    return tuple(token.text for token in tokens)
+def _words_in(doc: Doc) -> list[_Word]:
+    """As a model reads them: across line breaks and markup, and in one way of typing each."""
+    if not len(doc):
+        return []
+    layout, (starts, ends) = layout_of([doc], ()), token_edges(doc)
+    words: list[_Word] = []
+    columns = layout.form_of, starts[layout.first_token], ends[layout.last_token], layout.starts
+    for number, start, end, opens in zip(*(each.tolist() for each in columns), strict=True):
+        form = layout.forms[number]
+        if form.endswith(".") and form[:-1].isalnum():  # "hepatitis B." may end a sentence
+            words += _Word(form[:-1], start, end - 1, opens), _Word(".", end - 1, end, False)
+        else:
+            words.append(_Word(form, start, end, opens))
+    return words
+
+
+def _only_key(pattern: list, keys: Iterable[str]) -> str | None:
+    def spells(token: object, key: str) -> bool:
+        word = token.get(key) if isinstance(token, dict) and len(token) == 1 else None
+        return isinstance(word, str) and bool(word) and (key != "LOWER" or word == word.lower())
+
+    return next((key for key in keys if all(spells(token, key) for token in pattern)), None)
 
 
 def _small(words: Words) -> Words:

@@ -2,6 +2,7 @@
 
 import logging
 import re
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -67,10 +68,8 @@ def _rows(path: Path, lang: str) -> Iterator[Name]:
             if "label" not in cells:
                 raise InputError(f"has no column 'label'; {_COLUMNS}", path)
             name, label = _tidy(record.text), _tidy(sheets.as_typed(cells["label"]))
-            if (fold(name), fold(label)) != (
-                "name",
-                "label",
-            ):  # the header of a list that was added
+            is_header = (fold(name), fold(label)) == ("name", "label")  # of a list that was added
+            if not is_header:
                 yield Name(name, label, _place(path, record.place))
 
 
@@ -84,7 +83,8 @@ def _patterns(path: Path, lang: str) -> Iterator[Name]:
 
 
 def _tidy(cell: str) -> str:
-    return " ".join(cell.replace("\u200b", "").replace("\ufeff", "").split())
+    visible = unicodedata.normalize("NFC", cell).replace("\u200b", "").replace("\ufeff", "")
+    return " ".join(visible.split())
 
 
 def _place(path: Path, place: RecordPlace) -> Place:

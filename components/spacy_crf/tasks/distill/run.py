@@ -9,6 +9,7 @@ from spacy.util import load_config
 
 from ...bulk.texts import Texts
 from ...data.corpus import Data, is_path, read_as_it_is
+from ...data.formats.docbin import read_docbin
 from ...data.language import blank_pipeline
 from ...entities import has_inner
 from ...errors import InputError
@@ -26,13 +27,18 @@ _MARK = ".spacy-crf-label"  # names such as docs and card.json are common, and p
 
 
 def writer_for(
-    config: Path, train: Data, held_out: list[Data | None], pairs: str | Mapping[str, str] | None
+    config: Path,
+    train: Data,
+    held_out: list[Data | None],
+    pairs: str | Mapping[str, str] | None,
+    random: str | Path | None = None,
 ) -> DocWriter:
     nlp = blank_pipeline(None, config)
     if not (labels := labels_of(gold := read_as_it_is(train, nlp))):
         cause = "holds no entities, so it gives the student no labels"
         raise InputError(cause, str(train) if is_path(train) else "the training data")
     docs = [doc for data in held_out if data is not None for doc in read_as_it_is(data, nlp)]
+    docs += read_docbin(Path(random), nlp.vocab) if random else []  # empty before the first round
     needs_inner = "crf_spans" in load_config(config)["nlp"]["pipeline"] and any(
         map(has_inner, gold)
     )

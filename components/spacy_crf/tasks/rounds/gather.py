@@ -1,38 +1,45 @@
 """Adds the exports in a project's folder `annotations` to its corpus."""
 
-import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from pathlib import Path
 
-import numpy as np
-from spacy.language import Language
 from spacy.tokens import Doc
+from spacy.vocab import Vocab
 
-from ...data.corpus import Source, write_parts
+from ...data.corpus import write_parts
 from ...data.language import blank_pipeline
+from ...data.notes import Place
 from ...data.options import Reading
-from ...outputs import say, write_json
-from ...shipping.card import read_object
-from ...training.copies import pieces
-from .ledger import ANNOTATIONS, CORPUS, RANDOM, ROUNDS, Offer, key_of, read_offers, read_part
-
-_ORDER = "exports.json"
+from ...data.origins import carry_origin, mark_offered
+from ...entities import entities_of
+from ...errors import InputError
+from ...outputs import say
+from ...training.copies import reordered
+from ..distill.docs import unseen_sentences
+from ..distill.duplicates import HeldOut
+from .exports import latest_passages
+from .ledger import ANNOTATIONS, CORPUS, RANDOM, ROUNDS, key_of, read_offers, read_part
 
 
 def gather(project: Path, converted: Sequence[str], prelabelled: Path | None, how: Reading) -> None:
     """`converted` names the parts of the corpus that have just been written anew."""
     nlp = blank_pipeline(None, project / "config.cfg")
-    parts = {"train": [], RANDOM: []} | {n: read_part(project, n, nlp.vocab) for n in converted}
-    offers, latest = read_offers(project), {}
-    for export in _in_order(project):
-        latest |= {key_of(doc.text): doc for doc in _passages_in(export, nlp, how, offers)}
+    parts: dict[str, list[Doc]] = {"train": [], RANDOM: []}
+    parts |= {name: read_part(project, name, nlp.vocab) for name in converted}
+    offers = read_offers(project)
+    latest = latest_passages(project, nlp, how, offers)
+    _check_ledger(project, offers, latest)
+    _check_spellings(project, parts["train"], list(latest.values()), how)
     new = latest.copy()
     for docs in parts.values():
         for at, doc in enumerate(docs if latest else ()):
             docs[at] = latest.get(key := key_of(doc.text), doc)
             new.pop(key, None)
     for key, doc in new.items():
-        parts[RANDOM if key in offers and offers[key].is_test else "train"].append(doc)
+        part = RANDOM if key in offers and offers[key].is_test else "train"
+        parts[part].append(mark_offered(doc) if key in offers else doc)
+    if parts[RANDOM]:
+        parts["train"] = list(_without(parts[RANDOM], parts["train"], offers))
     changed = {name: docs for name, docs in parts.items() if latest or name not in converted}
     write_parts(changed, project / CORPUS)
     if latest:
@@ -47,31 +54,34 @@ def gather(project: Path, converted: Sequence[str], prelabelled: Path | None, ho
         mix(prelabelled, parts, nlp.vocab, project / CORPUS / MIXED)
 
 
-def _in_order(project: Path) -> list[Path]:
-    """That of their arrival. It is written down, since a copy of the project has other times."""
-    entries = [each for each in (project / ANNOTATIONS).glob("[!.~]*") if each.name != "README.md"]
-    if not entries:
-        return []
-    entries.sort(key=lambda entry: (entry.stat().st_mtime_ns, entry.name))
-    by_digest, record = {_digest(entry): entry for entry in entries}, project / ROUNDS / _ORDER
-    earlier = read_object(record) if record.exists() else {}
-    order = {key: by_digest[key] for key in (*earlier, *by_digest) if key in by_digest}
-    write_json(record, {key: entry.name for key, entry in order.items()})
-    return list(order.values())
+def _check_ledger(project: Path, offers: Container[str], annotated: Container[str]) -> None:
+    path = project / CORPUS / f"{RANDOM}.spacy"
+    tested = (
+        key_of(d.text) for d in (read_part(project, RANDOM, Vocab()) if path.exists() else ())
+    )
+    if lost := sum(key in annotated and key not in offers for key in tested):
+        raise InputError(
+            f"no longer lists {lost:,} passages of the test set, so they would be trained on. "
+            f"Restore that folder, or to give them up delete {path}",
+            project / ROUNDS,
+        )
 
 
-def _digest(entry: Path) -> str:
-    files = sorted(filter(Path.is_file, [entry, *entry.rglob("*")]))
-    return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()
+def _check_spellings(project: Path, first: list[Doc], exported: list[Doc], how: Reading) -> None:
+    places: dict[str, Place] = {}
+    for docs, folder in (first, "assets"), (exported, ANNOTATIONS):
+        for entity in (entity for doc in docs for entity in entities_of(doc)):
+            places.setdefault(entity.label_, Place(project / folder))
+    how.labels.check_spellings(places, renamed=True)
 
 
-def _passages_in(
-    export: Path, nlp: Language, how: Reading, offers: dict[str, Offer]
-) -> Iterator[Doc]:
-    for doc in filter(len, Source(export, how).read(nlp)):
-        parts = [doc]
-        if key_of(doc.text) not in offers:  # CoNLL runs the passages together, as sentences
-            starts = np.flatnonzero(doc.to_array("SENT_START") == 1)
-            parts = list(pieces(doc, np.unique([0, *starts, len(doc)])))
-        is_joined = len(parts) > 1 and any(key_of(part.text) in offers for part in parts)
-        yield from parts if is_joined else [doc]
+def _without(tested: list[Doc], docs: list[Doc], offers: Container[str]) -> Iterator[Doc]:
+    """A document that was annotated whole may hold a test passage. No other offered one does."""
+    held_out = HeldOut(doc.copy() for doc in tested)
+    for doc in docs:
+        is_own = len(doc) and key_of(doc.text) not in offers
+        kept, dropped = unseen_sentences(doc.copy(), held_out) if is_own else ([], 0)
+        if not dropped:
+            yield doc
+        elif kept:
+            yield carry_origin(doc, reordered(doc, kept), (at for own in kept for at in own))

@@ -34,7 +34,7 @@ def numbered_in(folder: Path) -> dict[int, Path]:
 
 
 def read_offers(project: Path) -> dict[str, Offer]:
-    offers = {}
+    offers: dict[str, Offer] = {}
     for number, folder in numbered_in(project / ROUNDS).items():
         listed = read_object(folder / OFFERED)
         for part in "train", "test":

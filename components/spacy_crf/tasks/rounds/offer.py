@@ -17,6 +17,7 @@ from ...bulk.sample import Excerpt
 from ...bulk.tagger import language_of
 from ...bulk.texts import Texts
 from ...choices import Target
+from ...data.language import blank_pipeline
 from ...data.repeats import letters_of, sentences_in, sentences_of
 from ...data.write import write_corpus
 from ...errors import InputError
@@ -82,7 +83,8 @@ def offer(project: Path, model: Path, text: Path, wanted: Wanted, **how: Any) ->
 
     # They are mixed, so that an annotator who stops early has done some of each.
     chance.shuffle(mixed := [*train, *(each._replace(entities=[]) for each in test)])
-    docs = as_docs(mixed, wanted.target, unmarked={each.text for each in test})
+    nlp = blank_pipeline(None, project / "config.cfg")
+    docs = as_docs(mixed, nlp, wanted.target, unmarked={each.text for each in test})
     stage = Stage.of(offers, parts.get("train", []), parts.get(RANDOM, []))
     with atomic_output(project / ROUNDS / MODELS / str(stage.round)) as draft:
         shutil.copytree(model, draft / "model")
