@@ -198,7 +198,7 @@ commands:
         --dev corpus/nl/dev.spacy --test corpus/nl/test.spacy --map '${vars.label_map}' ${vars.label_options}
 
   - name: distill-train
-    help: "Train the student on gold and model-labelled text, and keep the best on dev"
+    help: "Train the student on gold and model-labelled text"
     script:
       - >-
         python -m spacy_crf train configs/nl_ner_distilled.cfg --output training/nl_ner_distilled

@@ -1,5 +1,7 @@
 """`spacy-crf train` beside spaCy's own loop, and stopped on the way."""
 
+import itertools
+
 import pytest
 import spacy
 import srsly
@@ -9,6 +11,7 @@ from spacy.util import load_config
 from models import CONFIG, ROOT, run_training
 from spacy_crf.errors import InputError
 from spacy_crf.training import loop
+from spacy_crf.training.recipes import student
 from spacy_crf.training.run import train
 
 
@@ -65,3 +68,20 @@ def test_a_stopped_run_ends_exactly_as_spacy_train_does(
     assert (our_log, our_last) == (log, last)
     assert our_best == best or untrained["score"] > max(row["score"] for row in log)
     assert not (tmp_path / "out.checkpoint").exists()
+
+
+@pytest.mark.parametrize("is_student", [True, False])
+def test_only_a_student_keeps_its_last_step_when_dev_falls(
+    is_student, sample_overrides, tmp_path, monkeypatch
+):
+    falling = ((1 / n, {}) for n in itertools.count(1))
+    monkeypatch.setattr(loop.loop, "create_evaluation_callback", lambda *_: lambda: next(falling))
+    config = load_config(CONFIG, sample_overrides)
+    if is_student:
+        config = student(config)
+        config["paths"]["model_labelled"] = config["paths"]["train"]
+    config.to_disk(tmp_path / "config.cfg", interpolate=False)
+    train(tmp_path / "config.cfg", tmp_path / "out", {"initialize.after_init.epochs": 2})
+    log, best, last = outcome(tmp_path / "out")
+    assert len(log) > 1
+    assert (best == last) == is_student

@@ -78,6 +78,8 @@ def train_loop(nlp: Language, output: Path, checkpoint: Checkpoint | None = None
     with nlp.select_pipes(disable=settings["frozen_components"]):
         log_step, finish_log = settings["logger"](nlp, sys.stdout, sys.stderr)
     old_rows, saved_at, is_saved = iter(recorded), time.monotonic(), False
+    # A student ends on the annotated data, and a small dev set would often pick an early epoch.
+    keeps_last = bool(config["paths"].get("model_labelled")) and not settings["patience"]
     try:
         for info, is_best in steps:
             if skips_first and info["step"] == 0:
@@ -94,7 +96,7 @@ def train_loop(nlp: Language, output: Path, checkpoint: Checkpoint | None = None
                     loop.update_meta(settings, nlp, row)
                 if is_new:
                     progress.evaluations.append(row)
-                    _save(nlp, settings, output, is_best)
+                    _save(nlp, settings, output, is_best or keeps_last)
                 log_step(info | row | {"output_path": str(output / loop.DIR_MODEL_LAST)})
             is_due = is_saved or time.monotonic() - saved_at > CHECKPOINT_SECONDS
             if checkpoint and is_new and is_due:
@@ -105,7 +107,7 @@ def train_loop(nlp: Language, output: Path, checkpoint: Checkpoint | None = None
     finally:
         finish_log()
     if not is_saved:
-        _save(nlp, settings, output, is_best=not progress.evaluations)
+        _save(nlp, settings, output, is_best=keeps_last or not progress.evaluations)
 
 
 def _save(nlp: Language, settings: dict[str, Any], output: Path, is_best: bool) -> None:
