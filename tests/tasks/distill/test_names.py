@@ -132,10 +132,10 @@ def test_patterns_that_spell_out_words_find_what_a_matcher_does():
     ("opinion", "expected"),
     [
         ((13, 17, "B", 0.01), "Jan/A"),
-        ((13, 17, "B", 0.15), "Jan/A ?Gent"),
-        ((13, 17, "B", 0.5), "Jan/A Gent/B"),
+        ((13, 17, "B", 0.25), "Jan/A ?Gent"),
+        ((13, 17, "B", 0.6), "Jan/A Gent/B"),
         ((0, 3, "B", 0.99), "Jan/A"),
-        ((0, 8, "A", 0.15), "?Jan ?Maes"),
+        ((0, 8, "A", 0.25), "?Jan ?Maes"),
         ((0, 8, "A", 0.9), "Jan/A +Maes"),
     ],
 )

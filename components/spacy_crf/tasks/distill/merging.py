@@ -13,7 +13,7 @@ from .matching import DOUBTFUL
 from .targets import SURE, write_targets
 
 # A model that was told that unlisted names are no entities gives such names too low odds.
-_ODDS = 4
+_ODDS = 2
 
 
 def raised(spans: Sequence[Candidate]) -> list[Candidate]:
