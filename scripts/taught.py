@@ -15,6 +15,7 @@ import srsly
 import typer
 from typer import Option
 
+from downloads.fetch import fetch_listed
 from experiments.results import machine, markdown, save
 from experiments.small_corpora import SmallCorpus, small_corpora
 from spacy_crf import api
@@ -22,6 +23,8 @@ from spacy_crf.cli import run
 
 ASSETS, FOLDER = Path("assets"), Path("training/taught")
 MODELS = {"teacher": "distilled/teacher/model-best", "student": "training/model-best"}
+PATHS = {"train": "corpus/train.spacy", "dev": "corpus/dev.spacy"}
+PATHS["model_labelled"] = "distilled/labelled/docs"
 WORDS, SENTENCES_A_TEXT = 100_000, 10
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
@@ -55,12 +58,26 @@ def taught_project(corpus: SmallCorpus) -> Path:
     return project
 
 
+def student_with_vectors(corpus: SmallCorpus, project: Path) -> Path:
+    """It learns from the same model-labelled text as the project's own."""
+    folder = project.with_name("with_vectors")
+    if not (model := folder / "training" / "model-best").exists():
+        vectors = fetch_listed(corpus.vectors, ASSETS, print) / "vocab"
+        api.vectors(vectors, folder / "vectors", lang=corpus.lang)
+        overrides = {f"paths.{name}": str(project / path) for name, path in PATHS.items()}
+        overrides["paths.vectors"] = str(folder / "vectors")
+        api.train_from_config(project / "student.cfg", folder / "training", overrides)
+    return model
+
+
 def measured(corpus: SmallCorpus, scored: str) -> dict[str, Any]:
     project = taught_project(corpus)
     minutes = srsly.read_json(project.with_name("minutes.json"))
     size = 1000 if scored == "dev" else None
     data = corpus.cut(ASSETS, scored, project.with_name(f"{scored}.conll"), size)
-    found = {role: api.evaluate(project / path, data) for role, path in MODELS.items()}
+    models = {role: project / path for role, path in MODELS.items()}
+    models["student with vectors"] = student_with_vectors(corpus, project)
+    found = {role: api.evaluate(model, data) for role, model in models.items()}
     figures = {role: 100 * scores["f1"] for role, scores in found.items()}
     ece = found["student"]["calibration"]["ece"]
     return figures | {"student's calibration error": ece, "minutes": minutes}
