@@ -6,23 +6,20 @@ A model is not trained again. After a change to the code, delete training/first.
 """
 
 import csv
-import statistics
 from collections import Counter
 from pathlib import Path
-from typing import Annotated
 
 import spacy
 import srsly
 import typer
 from spacy.language import Language
-from typer import Option
 
-from experiments.results import machine, markdown, save
-from experiments.small_corpora import SmallCorpus, small_corpora
+from experiments.by_corpus import ASSETS, Corpora, Dev, Only, measure_each
+from experiments.small_corpora import SmallCorpus
 from spacy_crf import api
 from spacy_crf.cli import run
 
-ASSETS, FOLDER = Path("assets"), Path("training/first")
+FOLDER = Path("training/first")
 SENTENCES_A_TEXT = 10
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
@@ -71,21 +68,9 @@ def measured(corpus: SmallCorpus, scored: str, size: int | None) -> dict[str, fl
 
 @app.command(help=__doc__)
 def main(
-    output: Path,
-    corpora: Annotated[str, Option(help="A folder with the files, in place of downloads.")] = "",
-    only: Annotated[str, Option(help="Names of corpora.")] = "en-disease,nl-news,hr-news",
-    dev: Annotated[int, Option(help="Score so many dev sentences, and no test set.")] = 0,
+    output: Path, corpora: Corpora = "", only: Only = "en-disease,nl-news,hr-news", dev: Dev = 0
 ) -> None:
-    listed, scored = [small_corpora()[name] for name in only.split(",")], "dev" if dev else "test"
-    for corpus in listed:
-        corpus.fetch(ASSETS, Path(corpora) if corpora else None, print)
-    results = {corpus.name: measured(corpus, scored, dev or None) for corpus in listed}
-    save(output, {"machine": machine(), "scored_on": scored, "results": results})
-    rows = []
-    for figure in results[listed[0].name]:
-        values = [each[figure] for each in results.values()]
-        rows.append([figure, *(f"{value:.1f}" for value in (*values, statistics.mean(values)))])
-    print(markdown(["", *results, "Mean"], rows), machine(), sep="\n\n")
+    measure_each(measured, output, corpora, only, dev)
 
 
 if __name__ == "__main__":

@@ -8,15 +8,14 @@ training/rounds.
 
 import random
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 import srsly
 import typer
 from spacy.tokens import Doc
-from typer import Option
 
-from experiments.results import machine, markdown, save
-from experiments.small_corpora import SmallCorpus, small_corpora
+from experiments.by_corpus import ASSETS, Corpora, Dev, Only, measure_each
+from experiments.small_corpora import SmallCorpus
 from experiments.small_systems import train_unfolded
 from spacy_crf import api
 from spacy_crf.bulk.sample import Excerpt
@@ -24,7 +23,7 @@ from spacy_crf.cli import run
 from spacy_crf.data.repeats import letters_of
 from spacy_crf.tasks.rounds.offer import choose, unseen_passages
 
-ASSETS, FOLDER = Path("assets"), Path("training/rounds")
+FOLDER = Path("training/rounds")
 SEARCHED_SENTENCES, CALIBRATING_SENTENCES = 1800, 60
 SHARES = 0.1, 0.35, 0.6  # of the words of the 500 sentences, that are annotated after each round
 
@@ -90,21 +89,9 @@ def measured(corpus: SmallCorpus, scored: str, size: int | None) -> dict[str, fl
 
 @app.command(help=__doc__)
 def main(
-    output: Path,
-    corpora: Annotated[str, Option(help="A folder with the files, in place of downloads.")] = "",
-    only: Annotated[str, Option(help="Names of corpora.")] = "en-disease,hr-news",
-    dev: Annotated[int, Option(help="Score so many dev sentences, and no test set.")] = 0,
+    output: Path, corpora: Corpora = "", only: Only = "en-disease,hr-news", dev: Dev = 0
 ) -> None:
-    listed, scored = [small_corpora()[name] for name in only.split(",")], "dev" if dev else "test"
-    for corpus in listed:
-        corpus.fetch(ASSETS, Path(corpora) if corpora else None, print)
-    results = {corpus.name: measured(corpus, scored, dev or None) for corpus in listed}
-    save(output, {"machine": machine(), "scored_on": scored, "results": results})
-    rows = [
-        [figure, *(f"{round(each[figure], 1):,}" for each in results.values())]
-        for figure in results[listed[0].name]
-    ]
-    print(markdown(["", *results], rows), machine(), sep="\n\n")
+    measure_each(measured, output, corpora, only, dev)
 
 
 if __name__ == "__main__":

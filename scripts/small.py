@@ -15,13 +15,14 @@ import typer
 from typer import Option
 
 from downloads.fetch import fetch_listed
+from experiments.by_corpus import ASSETS, Corpora
 from experiments.results import machine, markdown, save
 from experiments.small_corpora import SmallCorpus, small_corpora
 from experiments.small_systems import TITLES
 from spacy_crf.cli import run
 from spacy_crf.errors import InputError
 
-ASSETS, FOLDER = Path("assets"), Path("training/small")
+FOLDER = Path("training/small")
 # The first has whole documents and no dev set, and the others repeat a corpus in another form.
 APART = {"en-contracts", "zh-characters", "nl-particles"}
 WHOLE = "nl-conll"  # which is not small, and is trained only when it is named
@@ -77,7 +78,7 @@ def table(results: dict[str, dict[str, dict[str, Any]]], figure: str) -> str:
 @app.command(help=__doc__)
 def main(
     output: Path,
-    corpora: Annotated[str, Option(help="A folder with the files, in place of downloads.")] = "",
+    corpora: Corpora = "",
     systems: Annotated[str, Option(help=f"Of {', '.join(TITLES)}.")] = "default,fast,bare,spacy",
     only: Annotated[str, Option(help="Names of corpora, as in en-music,hr-news.")] = "",
     dev: Annotated[bool, Option("--dev", help="Score up to 1,000 dev sentences.")] = False,

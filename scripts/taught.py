@@ -4,24 +4,21 @@ The raw text is the start of each corpus's whole training file, without its labe
 project is not trained again. After a change to the code, delete training/taught.
 """
 
-import statistics
 import subprocess
 import sys
 import time
 from pathlib import Path
-from typing import Annotated, Any
 
 import srsly
 import typer
-from typer import Option
 
 from downloads.fetch import fetch_listed
-from experiments.results import machine, markdown, save
-from experiments.small_corpora import SmallCorpus, small_corpora
+from experiments.by_corpus import ASSETS, Corpora, Dev, Only, measure_each
+from experiments.small_corpora import SmallCorpus
 from spacy_crf import api
 from spacy_crf.cli import run
 
-ASSETS, FOLDER = Path("assets"), Path("training/taught")
+FOLDER = Path("training/taught")
 MODELS = {"teacher": "distilled/teacher/model-best", "student": "training/model-best"}
 PATHS = {"train": "corpus/train.spacy", "dev": "corpus/dev.spacy"}
 PATHS["model_labelled"] = "distilled/labelled/docs"
@@ -70,10 +67,9 @@ def student_with_vectors(corpus: SmallCorpus, project: Path) -> Path:
     return model
 
 
-def measured(corpus: SmallCorpus, scored: str) -> dict[str, Any]:
+def measured(corpus: SmallCorpus, scored: str, size: int | None) -> dict[str, float]:
     project = taught_project(corpus)
     minutes = srsly.read_json(project.with_name("minutes.json"))
-    size = 1000 if scored == "dev" else None
     data = corpus.cut(ASSETS, scored, project.with_name(f"{scored}.conll"), size)
     models = {role: project / path for role, path in MODELS.items()}
     models["student with vectors"] = student_with_vectors(corpus, project)
@@ -85,21 +81,9 @@ def measured(corpus: SmallCorpus, scored: str) -> dict[str, Any]:
 
 @app.command(help=__doc__)
 def main(
-    output: Path,
-    corpora: Annotated[str, Option(help="A folder with the files, in place of downloads.")] = "",
-    only: Annotated[str, Option(help="Names of corpora.")] = "en-disease,nl-news,hr-news",
-    dev: Annotated[bool, Option("--dev", help="Score up to 1,000 dev sentences.")] = False,
+    output: Path, corpora: Corpora = "", only: Only = "en-disease,nl-news,hr-news", dev: Dev = 0
 ) -> None:
-    listed, scored = [small_corpora()[name] for name in only.split(",")], "dev" if dev else "test"
-    for corpus in listed:
-        corpus.fetch(ASSETS, Path(corpora) if corpora else None, print)
-    results = {corpus.name: measured(corpus, scored) for corpus in listed}
-    save(output, {"machine": machine(), "scored_on": scored, "results": results})
-    rows = []
-    for figure in results[listed[0].name]:
-        values = [each[figure] for each in results.values()]
-        rows.append([figure, *(f"{value:.3g}" for value in (*values, statistics.mean(values)))])
-    print(markdown(["", *results, "Mean"], rows), machine(), sep="\n\n")
+    measure_each(measured, output, corpora, only, dev)
 
 
 if __name__ == "__main__":

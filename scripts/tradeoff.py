@@ -13,6 +13,7 @@ import typer
 from typer import Option
 
 from downloads.fetch import fetch_listed
+from experiments.by_corpus import ASSETS, Corpora
 from experiments.isolation import System, speed, take_turns
 from experiments.results import figures_table, machine, save
 from experiments.scatter import write_scatter
@@ -20,7 +21,7 @@ from experiments.small_corpora import SmallCorpus, small_corpora
 from experiments.small_systems import train_spacy
 from spacy_crf import api
 from spacy_crf.cli import run
-from taught import ASSETS, taught_project
+from taught import taught_project
 
 FOLDER = Path("training/tradeoff")
 OF_A_CASCADE = {
@@ -56,7 +57,7 @@ def trained(corpus: SmallCorpus, only_cascade: bool) -> dict[str, Path]:
 def main(
     output: Path,
     plot: Annotated[Path | None, Option(help="An SVG file to draw them in.")] = None,
-    corpora: Annotated[str, Option(help="A folder with the files, in place of downloads.")] = "",
+    corpora: Corpora = "",
     only: Annotated[str, Option(help="The name of the corpus.")] = "hr-news",
     only_cascade: Annotated[bool, Option(help="No taught model, and no ner.")] = False,
     passes: Annotated[int, Option(help="Of timing. 0 only scores.")] = 1,
