@@ -13,6 +13,7 @@ from models import SAMPLE, SMALL
 from spacy_crf import api
 from spacy_crf.errors import InputError
 from spacy_crf.layers.kinds import TABLE, encoders_in, is_accurate
+from spacy_crf.shipping.card import describe_model
 from spacy_crf.tasks.distill import verdict
 from spacy_crf.training import recipes, run
 
@@ -59,7 +60,7 @@ def test_the_guides_project_ships_the_student_and_none_of_the_text(project):
     assert found["teacher"]["f1"] == teacher["f1"]
     config = load_config(project / "training" / "model-best" / "config.cfg")
     assert any(encoders_in(config, TABLE)) and not is_accurate(config)
-    for fact in "Model-labelled text", "Teacher: ", "Pretrained encoder", "also chose the epoch":
+    for fact in "Model-labelled text", "Teacher: ", "Pretrained encoder", "nor chosen on":
         assert fact in card(project)
     assert (
         "onnx" not in card(project) and SECRET in (project / "assets/text/sample.jsonl").read_text()
@@ -93,6 +94,19 @@ def test_the_api_takes_the_same_steps_also_from_a_base(
     assert nlp.meta["comparison"]["chosen"] == "student" and not is_accurate(nlp.config)
     assert any("Model-labelled text" in source["name"] for source in nlp.meta["sources"])
     assert "You get the student" in capsys.readouterr().err and SECRET not in nlp.vocab.strings
+
+
+def test_a_student_from_python_says_that_dev_chose_nothing(project):
+    meta = spacy.util.load_meta(project / "training" / "model-best" / "meta.json")
+    assert "nor chosen on" in describe_model(meta, [], None)["scored_on"]
+
+
+@pytest.mark.parametrize("model", ["auto", "fast"])
+def test_a_dev_set_too_small_to_choose_the_student_is_told_at_once(
+    work, encoder, tmp_path, caplog, model
+):
+    api.init(tmp_path / "p", DATA, lang="xx", encoder=encoder, text=work / "texts", model=model)
+    assert ("you will get the teacher" in caplog.text) == (model == "auto")
 
 
 def test_a_stopped_call_goes_on_unless_its_settings_differ(work, train, tmp_path, monkeypatch):

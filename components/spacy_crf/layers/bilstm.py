@@ -30,7 +30,10 @@ from .settings import EncoderSettings, as_stored, settings_of
 from .word_rows import common_words, drop_rates, rows_for
 
 _WORD_SHARE = 0.2  # at first, or the model would lean on spellings and not learn from the states
-_NO_TABLE = "%s could not be downloaded (%s), so the model has no table, and is less accurate"
+_NO_TABLE = (
+    "%s could not be downloaded (%s), so the model has no table, and is less accurate. "
+    "Once it can be, delete the trained model and train again"
+)
 
 logger = logging.getLogger(__name__)
 

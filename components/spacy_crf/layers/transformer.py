@@ -115,6 +115,7 @@ def _initialize(model: Model, X: list[Doc] | None = None, Y: Any = None) -> None
         arguments["context"] = min(arguments["context"], found.room // 8)
         arguments["window"] = min(arguments["window"], found.room - 2 * arguments["context"])
     bridge: Any = model.shims[0]
+    found.network.config.name_or_path = ""  # where a folder stood is private
     config = found.network.config.to_json_string(use_diff=False)
     bridge.build(config=config, prefix=found.prefix, suffix=found.suffix, **arguments)
     bridge.module.network.load_state_dict(found.network.state_dict())

@@ -20,16 +20,17 @@ def own_vectors_credit(path: Path) -> dict[str, str]:
 
 def encoder_credits(config: dict[str, Any]) -> list[dict[str, str]]:
     found = encoders_in(config, TRANSFORMER, QUANTIZED, FROZEN, TABLE)
-    return list(map(_credit, dict.fromkeys(encoder["name"] for encoder in found)))
+    return list(map(_credit, dict.fromkeys(without_place(each["name"]) for each in found)))
 
 
-def _is_path(encoder: str) -> bool:
-    """A folder may be gone by now, and its place is no part of a credit."""
-    return Path(encoder).is_dir() or Path(encoder).is_absolute() or len(Path(encoder).parts) > 2
+def without_place(encoder: str) -> str:
+    """A folder may be gone by now, and where it stood is private."""
+    path = Path(encoder)
+    is_path = path.is_dir() or path.is_absolute() or len(path.parts) > 2
+    return path.resolve().name if is_path else encoder
 
 
-def _credit(encoder: str) -> dict[str, str]:
-    name = Path(encoder).resolve().name if _is_path(encoder) else encoder
+def _credit(name: str) -> dict[str, str]:
     is_default = name in (DEFAULT_ENCODER, Path(DEFAULT_ENCODER).name)
     known = _DEFAULT_CREDIT if is_default else {"license": "see its own card"}
     return {"name": f"Pretrained encoder: {name}"} | known

@@ -21,9 +21,12 @@ from ..errors import InputError
 from ..evaluation.analysis import analyse
 from ..evaluation.reading import Reader
 from ..evaluation.tables import overlap_in_words
+from ..layers.kinds import FROZEN, TABLE, TRANSFORMER, encoders_in
 from ..outputs import atomic_output, say
 from ..pipeline.loading import load
+from ..pipeline.recognizer import recognizers_in
 from ..shipping.card import laid_over
+from ..shipping.credits import without_place
 from ..shipping.projects.assets import TEXT, filler_of, write_configs
 from ..shipping.projects.cards import project_card, student_card
 from ..shipping.projects.options import ProjectOptions, TrainOptions
@@ -154,4 +157,10 @@ def _described(nlp: Language, plan: Plan, more: dict[str, Any]) -> Language:
     config = nlp.config
     config["paths"] = dict.fromkeys(config["paths"])
     config["initialize"]["before_init"] = None
+    for name, pipe in recognizers_in(nlp).items():
+        sections = encoders_in(nlp.get_pipe_config(name), TRANSFORMER, FROZEN, TABLE)
+        stored = (own for layer in pipe.model.walk() for own in layer.attrs.values())
+        for settings in *sections, *stored:
+            if isinstance(settings, dict) and settings.get("name"):
+                settings["name"] = without_place(settings["name"])
     return nlp

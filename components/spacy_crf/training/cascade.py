@@ -38,6 +38,7 @@ SETTINGS = 0.0, 0.6, 0.7, 0.8, 0.85, 0.9, 0.97, 0.995, 1.0
 _AFFORDABLE, _NEAR = 0.15, 0.01
 _FITTED_AT = 0.9
 _LIGHTEST, _HEAVIEST = 0.05, 5.0
+DESCRIPTION = "Named entities from a fast CRF that asks a pretrained encoder about its doubts."
 
 logger = logging.getLogger(__name__)
 
@@ -54,6 +55,9 @@ def build_cascade(
     second.ask_below = default_setting(curve) if ask_below is None else ask_below
     nlp.get_pipe_config(pipe.name)["ask_below"] = second.ask_below
     nlp.meta["cascade"] = {"ask_below": second.ask_below, "curve": curve}
+    for of_the_fast_model in "validation", "overlap":
+        nlp.meta.pop(of_the_fast_model, None)
+    nlp.meta["description"] = DESCRIPTION
     record_scores(nlp, examples)
     return nlp
 

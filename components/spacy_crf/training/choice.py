@@ -18,6 +18,7 @@ _FAST = (
     "Chose the fast model, as the corpus has over {most:,} words. For a few F1 more, at about a "
     "hundredth of the speed and with a wheel of 140 MB, pass --model accurate."
 )
+ENOUGH_TO_TELL = 300  # entities. On 75, a student that was 7 F1 behind has seemed 6 ahead
 FELL_BACK = (
     "This is the fast model, which is far less accurate on a small corpus, because the accurate "
     "model's encoder could not be downloaded."

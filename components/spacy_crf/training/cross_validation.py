@@ -31,7 +31,7 @@ from .dev_set import check_dev_set
 from .fits import Workshop
 from .folds import Stretch, make_folds
 from .held_out import HELD_OUT_NAME, Opinion, record_opinions
-from .model_labelled import is_prelabelled, mark_prelabelled
+from .model_labelled import is_prelabelled, is_student, mark_prelabelled
 from .quantize import record_scores
 from .validation import (
     Trial,
@@ -95,9 +95,8 @@ class _Corpus:
 
 
 def trains_on_all(nlp: Language) -> bool:
-    """Whether it needs no dev set to choose an epoch. A student always does."""
-    is_student = "path" in nlp.config["training"]["batcher"]
-    if is_accurate(nlp.config) or is_student:
+    """Whether it can do without a dev set. A student needs one for its calibration."""
+    if is_accurate(nlp.config) or is_student(nlp.config):
         return is_accurate(nlp.config)
     return (has_table(nlp.config) and not _has_dev(nlp)) or _starts_prelabelled(nlp)
 

@@ -16,10 +16,12 @@ from spacy.schemas import ConfigSchemaTraining
 from spacy.training import loop
 from spacy.util import fix_random_seed, registry, resolve_dot_names
 
+from ..evaluation.scored_on import ON_DEV
 from ..outputs import atomic_output
 from ..pipeline.saving import save_pipeline
 from .checkpoint import Checkpoint, TrainingProgress
 from .divergence import check_step
+from .model_labelled import is_student
 
 CHECKPOINT_SECONDS = 600
 _LOGGED = "epoch", "step", "score", "other_scores", "losses", "seconds", "words"
@@ -79,7 +81,9 @@ def train_loop(nlp: Language, output: Path, checkpoint: Checkpoint | None = None
         log_step, finish_log = settings["logger"](nlp, sys.stdout, sys.stderr)
     old_rows, saved_at, is_saved = iter(recorded), time.monotonic(), False
     # A student ends on the annotated data, and a small dev set would often pick an early epoch.
-    keeps_last = bool(config["paths"].get("model_labelled")) and not settings["patience"]
+    keeps_last = is_student(config) and not settings["patience"]
+    if keeps_last:
+        nlp.meta["validation"] = {"scored_on": ON_DEV}
     try:
         for info, is_best in steps:
             if skips_first and info["step"] == 0:

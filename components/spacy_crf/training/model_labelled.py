@@ -54,6 +54,10 @@ def ending_on_gold(
     return itertools.chain(itertools.islice(endless(corpus), steps - gold_steps), endless(gold))
 
 
+def is_student(config: dict[str, Any]) -> bool:
+    return "path" in config["training"]["batcher"]
+
+
 def create_mixed_batcher(
     batcher: Batcher,
     path: Path | None,

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from ...evaluation.scored_on import CHOSEN_ON_DEV, CROSS_VALIDATED, ON_DEV
+from ...training import cascade
 from ...training.choice import FELL_BACK
 from ..credits import own_vectors_credit
 from .plan import Plan
@@ -20,20 +21,20 @@ def student_card(plan: Plan) -> dict[str, Any]:
         "description": "Named entities from a CRF that also learnt from model-labelled text.",
         "sources": _vector_credits(plan) if plan.options.transformer else [],
     }
-    return card | {"scored_on": scored_on(plan, trains_on_all=False)}
+    return card | {"scored_on": scored_on(plan, keeps_last=True, has_dev=True)}
 
 
-def scored_on(plan: Plan, *, trains_on_all: bool) -> str:
+def scored_on(plan: Plan, *, keeps_last: bool, has_dev: bool = False) -> str:
     if "test" in plan.docs:
         return "a held-out test set"
-    if trains_on_all:
-        return ON_DEV if "dev" in plan.parts else CROSS_VALIDATED
+    if keeps_last:
+        return ON_DEV if has_dev or "dev" in plan.parts else CROSS_VALIDATED
     return CHOSEN_ON_DEV
 
 
 def cascade_card(plan: Plan) -> dict[str, Any]:
-    description = "Named entities from a fast CRF that asks a pretrained encoder about its doubts."
-    return student_card(plan) | {"description": description}
+    scores = scored_on(plan, keeps_last=False)
+    return student_card(plan) | {"description": cascade.DESCRIPTION, "scored_on": scores}
 
 
 def _learnt_from(plan: Plan) -> str:

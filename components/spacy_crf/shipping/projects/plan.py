@@ -30,7 +30,7 @@ from ...pipeline.loading import Model, on_disk
 from ...pipeline.tokenizer import read_markup
 from ...shell import command_line
 from ...training.base_model import changes_to, labels_of, lacking_labels, load_base, recognizer_of
-from ...training.choice import Choice, check_request, choose_model, follow_base
+from ...training.choice import ENOUGH_TO_TELL, Choice, check_request, choose_model, follow_base
 from ...training.quantize import described_by, transformers_in
 from ...training.recipes import SMALL
 from ..wheels.model import model_name
@@ -94,7 +94,19 @@ def make_plan(options: ProjectOptions, data: Data | None, **others: Data | None)
         plan = _plan(replace(options, vectors=vectors, base=base), sets, vectors, base)
     if plan.choice.note:
         say(plan.choice.note)
+    if plan.is_taught and options.model == ModelKind.auto:
+        _warn_of_small_dev(sum(len(entities_of(doc)) for doc in plan.parts["dev"]))
     return plan
+
+
+def _warn_of_small_dev(entities: int) -> None:
+    if entities < ENOUGH_TO_TELL:
+        logger.warning(
+            "A dev set of %d entities cannot show that a student is close to its teacher, so you "
+            "will get the teacher. For the student, pass --model fast. For the most accurate "
+            "model, leave out --text.",
+            entities,
+        )
 
 
 def _plan(

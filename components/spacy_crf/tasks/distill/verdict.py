@@ -17,11 +17,11 @@ from ...evaluation.reading import Reader
 from ...outputs import atomic_output, say, write_json
 from ...pipeline.loading import Model, load
 from ...shipping.card import laid_over, read_card
+from ...training.choice import ENOUGH_TO_TELL
 from ..evaluate import Contestant
 
 OUTPUTS = {"model-best", "card.json", "comparison.json"}
 CLOSE_ENOUGH = 0.03  # F1
-_ENOUGH_TO_TELL = 300  # entities. On 75, a student that was 7 F1 behind has seemed 6 ahead
 _TIMED_SECONDS = 3
 
 
@@ -59,10 +59,8 @@ def choose(
 def _objection(teacher: Figures, student: Figures) -> str:
     if teacher.f1 - student.f1 > CLOSE_ENOUGH:
         return f"the student is over {100 * CLOSE_ENOUGH:.0f} F1 behind"
-    if student.dev_entities < _ENOUGH_TO_TELL:
-        return (
-            f"a dev set of under {_ENOUGH_TO_TELL} entities cannot show that the student is close"
-        )
+    if student.dev_entities < ENOUGH_TO_TELL:
+        return f"a dev set of under {ENOUGH_TO_TELL} entities cannot show that the student is close"
     return ""
 
 
@@ -87,7 +85,7 @@ def _in_lines(teacher: Figures, student: Figures, objection: str) -> Iterator[st
     yield "           Dev F1   Words/s on one core    MB"
     for name, (f1, speed, size, _) in ("Teacher", teacher), ("Student", student):
         yield f"{name}  {100 * f1:8.1f}  {speed:20,.0f}  {size:4,.0f}"
-    if student.dev_entities < _ENOUGH_TO_TELL:
+    if student.dev_entities < ENOUGH_TO_TELL:
         yield f"With {student.dev_entities} entities, the dev set may flatter the student by far."
     if objection:
         yield (
