@@ -1,9 +1,9 @@
 """Simulate rounds of annotation, in which a corpus's own labels stand in for the corrections.
 
 The first passages are drawn at random, and a project's `round` chooses those of each later one.
-The last model stands beside one of 500 random sentences. No passages are set aside to test on,
-since the corpus has a test set. A model is not trained again: to start anew, delete
-training/rounds.
+The last model stands beside one of 500 random sentences, and one of as many random words as its own.
+No passages are set aside to test on, since the corpus has a test set. A model is not trained
+again: to start anew, delete training/rounds.
 """
 
 import random
@@ -12,7 +12,7 @@ from typing import Any
 
 import srsly
 import typer
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 from experiments.by_corpus import ASSETS, Corpora, Dev, Only, measure_each
 from experiments.small_corpora import SmallCorpus
@@ -41,6 +41,16 @@ def corrected(doc: Doc, start: int, end: int) -> dict[str, Any]:
     return {"text": doc.text[start:end], "label": spans, "words": words}
 
 
+def drawn(sentences: list[Span], room: float) -> list[dict[str, Any]]:
+    found = []
+    for sentence in reversed(sentences):
+        if room <= 0:
+            break
+        found.append(corrected(sentence.doc, sentence.start_char, sentence.end_char))
+        room -= len(sentence)
+    return found
+
+
 def trained(data: Path, dev: Path, lang: str) -> Path:
     if not (model := data.with_suffix("") / "training" / "model-best").exists():
         docbin = data.with_suffix(".spacy")
@@ -60,14 +70,11 @@ def measured(corpus: SmallCorpus, scored: str, size: int | None) -> dict[str, fl
 
     sentences = [sentence for doc in docs for sentence in doc.sents]
     (chance := random.Random(0)).shuffle(sentences)
-    annotated: list[dict[str, Any]] = []
+    annotated = drawn(sentences, round(SHARES[0] * total))
+    srsly.write_jsonl(as_many := folder / "as_many.jsonl", drawn(sentences, SHARES[-1] * total))
     for number, share in enumerate(SHARES):
-        room = round(share * total) - sum(each["words"] for each in annotated)
-        while not number and room > 0:
-            sentence = sentences.pop()
-            annotated.append(corrected(sentence.doc, sentence.start_char, sentence.end_char))
-            room -= len(sentence)
         if number:
+            room = round(share * total) - sum(each["words"] for each in annotated)
             known = {letters_of(each["text"]) for each in annotated}
             last = trained(folder / f"round{number - 1}.jsonl", dev, lang)
             chosen, _ = choose(unseen_passages(str(last), excerpts, known), room, 0, chance)
@@ -77,13 +84,14 @@ def measured(corpus: SmallCorpus, scored: str, size: int | None) -> dict[str, fl
     data = corpus.cut(ASSETS, scored, folder / f"{scored}.conll", size)
     f1 = [
         100 * api.evaluate(trained(each, dev, lang), data, raw_text=True)["f1"]
-        for each in (baseline, selected)
+        for each in (baseline, selected, as_many)
     ]
     return {
         "words of 500 random sentences": total,
         "their F1": f1[0],
         "selected words": sum(each["words"] for each in annotated),
         "their model's F1": f1[1],
+        "F1 of as many random words": f1[2],
     }
 
 
