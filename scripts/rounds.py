@@ -1,8 +1,8 @@
 """Simulate rounds of annotation, in which a corpus's own labels stand in for the corrections.
 
 The first passages are drawn at random, and a project's `round` chooses those of each later one.
-The last model stands beside one of 500 random sentences, and one of as many random words as its own.
-No passages are set aside to test on, since the corpus has a test set. A model is not trained
+The last model stands beside one of 500 random sentences, and one of as many random words as its
+own. No passages are set aside to test on, since the corpus has a test set. A model is not trained
 again: to start anew, delete training/rounds.
 """
 

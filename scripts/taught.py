@@ -73,7 +73,7 @@ def measured(corpus: SmallCorpus, scored: str, size: int | None) -> dict[str, fl
     data = corpus.cut(ASSETS, scored, project.with_name(f"{scored}.conll"), size)
     models = {role: project / path for role, path in MODELS.items()}
     models["student with vectors"] = student_with_vectors(corpus, project)
-    found = {role: api.evaluate(model, data) for role, model in models.items()}
+    found = {role: api.evaluate(model, data, raw_text=True) for role, model in models.items()}
     figures = {role: 100 * scores["f1"] for role, scores in found.items()}
     ece = found["student"]["calibration"]["ece"]
     return figures | {"student's calibration error": ece, "minutes": minutes}
