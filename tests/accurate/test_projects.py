@@ -133,7 +133,7 @@ def test_the_card_credits_the_encoder_and_says_what_was_scored(project):
     text = card(project)
     assert f"{DEFAULT_ENCODER} | Devlin" in text and "Apache-2.0" in text
     assert "by cross-validation" in text and "95% interval" in text
-    assert "Scored on the dev set, which also chose" in card(project / "distilled")
+    assert "Scored on the dev set, which the model was neither" in card(project / "distilled")
 
 
 def test_neither_teacher_nor_student_is_trained_on_the_students_dev_set(project):

@@ -83,7 +83,7 @@ def test_standard_input_never_resumes(desk):
 def test_another_programs_files_are_left_alone(desk, name):
     Path("out").mkdir()
     Path("out", name).write_text("{}")
-    assert "another folder" in desk.refusal("-o", "out", stdin="Gent")
+    assert "; name another " in desk.refusal("-o", "out", stdin="Gent")
     assert Path("out", name).read_text() == "{}"
 
 
