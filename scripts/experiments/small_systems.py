@@ -40,6 +40,8 @@ def train_spacy(train: str, lang: str, vectors: str, folder: Path) -> Language:
     api.vectors(vectors, folder / "vectors", lang=lang)
     config = spacy_config(new_config(spacy.blank(lang), "", read_all_tokens=False), "ner")
     config["nlp"]["tokenizer"] = spacy.blank(lang).config["nlp"]["tokenizer"]
+    for part in "train", "dev":  # it is scored on raw text, so it learns on its own tokens too
+        config["corpora"][part] = {"@readers": "spacy.Corpus.v1", "path": f"${{paths.{part}}}"}
     config.to_disk(folder / "config.cfg", interpolate=False)
     paths = {f"paths.{part}": str(folder / "corpus" / f"{part}.spacy") for part in ("train", "dev")}
     overrides = paths | {"paths.vectors": str(folder / "vectors")} | _SPACY_STEPS
