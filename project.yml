@@ -47,6 +47,7 @@ workflows:
   first-model: [first-model-run]
   rounds: [rounds-run]
   accurate: [small-run, accurate-conll, accurate-fine-tuned, accurate-benchmark]
+  accurate-cascade: [fetch, convert, vectors, train, accurate-conll, fetch-peer, accurate-cascade-run]
   uses: [fetch, convert, vectors, seeds-run, uses-run]
   pos-peer: [fetch, convert, vectors, pos-peer-run]
   ladder: [fetch, convert, vectors, ladder-run]
@@ -343,6 +344,17 @@ commands:
   - name: accurate-conll
     help: "Train the accurate model on all of CoNLL-2002 Dutch"
     script: ["python scripts/small.py metrics/conll.json --only nl-conll --systems accurate"]
+
+  - name: accurate-cascade-run
+    help: "Join the fast Dutch model with the accurate one, and score and time that cascade"
+    script:
+      - >-
+        python -m spacy_crf cascade training/nl_ner/model-best training/small/nl-conll-accurate-test/model
+        training/nl_ner_accurate_cascade --dev corpus/nl/dev.spacy
+      - "python -m spacy_crf evaluate training/nl_ner_accurate_cascade corpus/nl/test.spacy --json metrics/accurate_cascade.json"
+      - >-
+        python scripts/benchmark.py training/nl_ner_accurate_cascade assets/peer corpus/nl/test.spacy
+        metrics/benchmark_accurate_cascade.json --passes 1
 
   - name: accurate-fine-tuned
     help: "Fine-tune the accurate model's encoder on one small corpus"
