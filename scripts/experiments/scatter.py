@@ -35,7 +35,9 @@ def write_scatter(path: Path, points: dict[str, tuple[float, float]]) -> None:
     colours = ["#0969da"] * (len(points) - 1) + ["#777"]
     for (name, (speed, f1)), colour in zip(points.items(), colours, strict=True):
         x, y = x_of(math.log10(speed)), y_of(100 * f1)
-        parts += f'<circle cx="{x}" cy="{y}" r="6" fill="{colour}"/>', text(x, y - 11, name)
+        # The slowest model stands close to the cascade, so its name goes to the left.
+        place = (x - 38, y + 5) if (speed, f1) == min(points.values()) else (x, y - 11)
+        parts += f'<circle cx="{x}" cy="{y}" r="6" fill="{colour}"/>', text(*place, name)
     opening = (
         '<svg xmlns="http://www.w3.org/2000/svg" width="620" height="320" viewBox="0 0 620 320" '
         'font-family="sans-serif" font-size="13" text-anchor="middle" fill="#222">'
