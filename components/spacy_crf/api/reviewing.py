@@ -127,12 +127,13 @@ def select(
     pool = Pool(words, options.text_field)
     with on_disk(model) as name:
         raw.run(name, task=Doubts()).send_to(pool.add)
-        nlp = new_pipeline(language_of(name))
+        lang = language_of(name)
     if not (chosen := pool.choose()):
         raise InputError(
             "the model is in doubt about no passage that fits in --words. It must give "
             "probabilities, as this library's models do"
         )
     if output and target:
-        write_corpus(as_docs(chosen, nlp, target), Path(output), target, as_predictions=True)
+        docs = as_docs(chosen, new_pipeline(lang), target)
+        write_corpus(docs, Path(output), target, as_predictions=True)
     return [{k: v for k, v in each._asdict().items() if k != "doubts"} for each in chosen]

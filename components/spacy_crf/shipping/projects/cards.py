@@ -21,19 +21,22 @@ def student_card(plan: Plan) -> dict[str, Any]:
         "description": "Named entities from a CRF that also learnt from model-labelled text.",
         "sources": _vector_credits(plan) if plan.options.transformer else [],
     }
-    return card | {"scored_on": scored_on(plan, keeps_last=True, has_dev=True)}
+    return card | {"scored_on": _test_set_or(plan, ON_DEV)}
 
 
-def scored_on(plan: Plan, *, keeps_last: bool, has_dev: bool = False) -> str:
-    if "test" in plan.docs:
-        return "a held-out test set"
-    if keeps_last:
-        return ON_DEV if has_dev or "dev" in plan.parts else CROSS_VALIDATED
-    return CHOSEN_ON_DEV
+def scored_on(plan: Plan) -> str:
+    """Of the project's own model."""
+    if not plan.trains_on_all:
+        return _test_set_or(plan, CHOSEN_ON_DEV)
+    return _test_set_or(plan, ON_DEV if "dev" in plan.parts else CROSS_VALIDATED)
+
+
+def _test_set_or(plan: Plan, other: str) -> str:
+    return "a held-out test set" if "test" in plan.docs else other
 
 
 def cascade_card(plan: Plan) -> dict[str, Any]:
-    scores = scored_on(plan, keeps_last=False)
+    scores = _test_set_or(plan, CHOSEN_ON_DEV)
     return student_card(plan) | {"description": cascade.DESCRIPTION, "scored_on": scores}
 
 

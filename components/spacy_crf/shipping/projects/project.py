@@ -55,7 +55,7 @@ def _write_files(plan: Plan, folder: Path) -> None:
     (folder / "annotations").mkdir()  # git keeps no folder without a file
     (folder / "annotations" / "README.md").write_text(_OF_ANNOTATIONS, encoding="utf-8")
 
-    scores = scored_on(plan, keeps_last=plan.trains_on_all)
+    scores = scored_on(plan)
     # With a list or a teacher, what there is to score on changes from round to round.
     evaluates = not plan.options.prelabels or bool({"dev", "test"} & plan.parts.keys())
     card = project_card(plan) | ({"scored_on": scores} if evaluates else {})
